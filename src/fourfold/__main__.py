@@ -1,0 +1,3 @@
+from fourfold.cli import run
+
+run()

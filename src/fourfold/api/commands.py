@@ -1,0 +1,168 @@
+"""The four jobs. Options have the command line's names, with underscores for hyphens."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fourfold.api.options import Options, many, settings_from, studies_from, table_study
+from fourfold.api.result import Result
+from fourfold.data.sheet import cell_text
+from fourfold.data.source import Source
+from fourfold.errors import InputError, listing
+from fourfold.model.catalogue import AGREE
+from fourfold.model.figures import known_name
+from fourfold.review import edits
+from fourfold.review.importing import with_reported_file, with_workbook_claims
+from fourfold.review.results import Results, printout_of
+from fourfold.review.study import Study
+
+if TYPE_CHECKING:
+    from fourfold.auditing.reconstruct import Reconstruction
+
+Reported = str | os.PathLike[str] | None
+Claims = Mapping[str, Any] | Iterable[str] | str | None
+REVIEW_SUFFIX = ".fourfold"
+
+
+def _checked(study: Study, names: Sequence[str]) -> Results:
+    results = Results(study)
+    if results.analysis.problem:
+        raise results.analysis.problem
+    if not results.sample.n:
+        raise InputError(f"{study.name}: no item is left to count.")
+    figures = results.figures_for(None if study.dataset.has_reference or study.has_claims else AGREE)
+    if absent := [name for name in names if name not in figures]:
+        remedy = "It may need classify, a threshold, costs, a cluster or two categories."
+        raise InputError(f"{listing(absent)} does not apply to these data. {remedy}")
+    return results
+
+
+def _result(studies: list[Study], options: Options) -> Result:
+    only = [known_name(name) for names in many(options.get("only")) for name in many(names, ",")]
+    only += ["cohen_kappa"] * ("pabak" in only and "cohen_kappa" not in only)  # PABAK never stands alone
+    if studies[0].dataset.settings.threshold is not None and not (
+        studies[0].dataset.rows is not None and studies[0].dataset.rows.has_scores
+    ):
+        raise InputError("A threshold needs scores (--score).")
+    results = [_checked(study, [*only, *(limit.statistic for limit in study.limits)]) for study in studies]
+    if (versus := options.get("versus")) is None:
+        return Result(results, only)
+    first, labels = results[0], many(options.get("labels"), ",")
+    second = table_study(
+        replace(Study(), dataset=first.study.dataset, limits=first.study.limits),
+        versus,
+        labels or first.sample.categories,
+    )
+    first.study = replace(first.study, name="First" if first.study.name == "Table" else first.study.name)
+    return Result([first, _checked(replace(second, name="Second"), ())], only, is_versus=True)
+
+
+def agree(*data: Any, **options: Any) -> Result:
+    """Agreement between raters, from counts, one sequence per rater, a data frame, or files.
+
+    >>> agree([[82, 8], [4, 6]])["cohen_kappa"]
+    Fraction(23, 53)
+    """
+    if options.get("score") is not None:
+        raise InputError("Scores are compared with a reference by classify, not agree.")
+    studies = studies_from(data, options, has_reference=False)[0]
+    return _result([edits.without_reference(study) for study in studies], options)
+
+
+def classify(*data: Any, **options: Any) -> Result:
+    """A classifier against a reference standard: the rows of a table, the first sequence, or the first file.
+
+    >>> classify([1, 1, 0, 0], score=[0.8, 0.4, 0.7, 0.3])["auc"]
+    Fraction(3, 4)
+    """
+    return _result(studies_from(data, options, has_reference=True)[0], options)
+
+
+def _with_claims(study: Study, reported: Reported, claims: Claims, sources: Sequence[Source] = ()) -> Study:
+    named = (
+        [f"{name}={cell_text(value)}" for name, value in claims.items()]
+        if isinstance(claims, Mapping)
+        else many(claims)
+    )
+    study = replace(study, claims=(*study.claims, *named))
+    if isinstance(reported, os.PathLike) or (
+        reported and "\n" not in reported and len(reported) < 1000 and os.path.isfile(reported)
+    ):
+        return with_reported_file(study, Path(reported), sources)
+    return replace(study, reported=reported) if reported else study
+
+
+def _from_printout(study: Study, options: Options) -> Study:
+    """With no data, the printout's own table stands in for them."""
+    tables = printout_of(study).tables
+    if not tables:
+        raise InputError(
+            "There are no data, and the reported figures come with no table. Give a file, or --table 82,8/4,6."
+        )
+    own = studies_from([tables[0].table.counts], {**options, "labels": tables[0].table.categories}, False)[0][0]
+    note = f"No data were given, so the table in {tables[0].where} was used; the table itself is not checked"
+    return replace(study, name=own.name, dataset=replace(own.dataset, notes=(note,)), limits=own.limits)
+
+
+def _rerun(path: Path, options: Options) -> Result:
+    from fourfold.review.rerun import changed_files
+    from fourfold.review.storage import open_review
+
+    if given := [f"--{name}" for name, value in options.items() if value not in (None, False) and name != "only"]:
+        raise InputError(f"A saved review carries its own data and settings, so leave out {listing(given)}.")
+    studies = []
+    for study in open_review(path).studies:
+        changed = [
+            f"{name} has changed since it was imported; the saved rows were used"
+            for name in changed_files(study, path.parent)
+        ]
+        studies += (
+            []
+            if study.is_blank
+            else [replace(study, dataset=replace(study.dataset, notes=(*study.dataset.notes, *changed)))]
+        )
+    if not any(study.has_claims or study.limits for study in studies):
+        raise InputError(
+            f"{path.name}: the review holds no reported figure and no acceptance limit, so nothing could be checked."
+        )
+    return Result([_checked(study, ()) for study in studies])
+
+
+def audit(*data: Any, reported: Reported = None, claims: Claims = None, **options: Any) -> Result:
+    """Checks reported figures against hand arithmetic. `reported` is a printout's text, or a path.
+
+    >>> audit([[82, 8], [4, 6]], claims={"kappa": "0.760"}).explanations[0].causes
+    ('other_statistic',)
+    """
+    if len(data) == 1 and isinstance(data[0], str | os.PathLike) and str(data[0]).lower().endswith(REVIEW_SUFFIX):
+        return _rerun(Path(data[0]), {**options, "reported": reported, "claim": claims})
+    if not data and options.get("table") is None and options.get("actual") is None:
+        from fourfold.data.source import is_workbook
+
+        if isinstance(reported, os.PathLike) and Path(reported).is_file() and is_workbook(Path(reported)):
+            return audit(reported, reported=reported, claims=claims, **options)
+        return _result([_from_printout(_with_claims(Study(), reported, claims), options)], options)
+    studies, sources = studies_from(data, options, has_reference=False)
+    studies = [_with_claims(study, reported, claims, sources) for study in studies]
+    if reported is None and not claims:
+        if len(sources) != 1 or not sources[0].is_workbook:
+            raise InputError("There is nothing to check. Give --reported FILE or --claim NAME=VALUE.")
+        studies = [with_workbook_claims(study, sources[0]) for study in studies]
+    if not studies[0].has_claims:
+        raise InputError("The reported text is empty, so nothing could be checked.")
+    return _result(studies, options)
+
+
+def reconstruct(n: int, claims: Claims = None, *, reported: Reported = None, **options: Any) -> Reconstruction:
+    """Every 2×2 table of n items that could have printed these figures.
+
+    >>> [str(table) for table in reconstruct(100, {"sensitivity": ".9111", "kappa": ".434"}).tables]
+    ['82,8/4,6']
+    """
+    from fourfold.auditing.reconstruct import reconstruct as search
+
+    return search(n, printout_of(_with_claims(Study(), reported, claims)), settings_from(options))

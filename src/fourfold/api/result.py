@@ -1,0 +1,171 @@
+"""What `agree`, `classify` and `audit` return."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fourfold.data.accounting import Accounting
+from fourfold.errors import InputError
+from fourfold.model.compare import Comparison, compare
+from fourfold.model.limits import Outcome
+from fourfold.model.values import Value
+from fourfold.report import describe, sections
+from fourfold.report.as_json import as_json
+from fourfold.report.blocks import Block, Heading
+from fourfold.report.text import as_text
+from fourfold.review.results import Results
+from fourfold.review.study import Review
+
+if TYPE_CHECKING:
+    from fourfold.auditing.explain import Explanation
+    from fourfold.auditing.judge import Finding
+
+
+class Result(Mapping[str, Value]):
+    """Statistics by name: a `Fraction` where exact, a float where approximate, or `Undefined` with its reason.
+
+    With several studies, such as several rating columns, the mapping is the first and `studies` has them all.
+    """
+
+    def __init__(self, studies: Sequence[Results], only: Sequence[str] = (), is_versus: bool = False) -> None:
+        self._all, self._own, self._only, self._is_versus = list(studies), studies[0], tuple(only), is_versus
+
+    def __getitem__(self, name: str) -> Value:
+        return self._own.figures_for(None if self._own.study.dataset.has_reference else self._own.view)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._only or self._own.figures)
+
+    def __len__(self) -> int:
+        return len(self._only or self._own.figures)
+
+    @property
+    def statistics(self) -> dict[str, Value]:
+        return dict(self)
+
+    @property
+    def n(self) -> int:
+        return self._own.sample.n
+
+    @property
+    def categories(self) -> list[str]:
+        return list(self._own.sample.categories)
+
+    @property
+    def table(self) -> list[list[int]] | None:
+        table = self._own.sample.table
+        return [list(row) for row in table.counts] if table else None
+
+    @property
+    def rows(self) -> Accounting:
+        return self._own.analysis.accounting
+
+    @property
+    def notes(self) -> list[str]:
+        return self._own.analysis.notes
+
+    @property
+    def limits(self) -> list[Outcome]:
+        return self._own.outcomes
+
+    @property
+    def groups(self) -> dict[str, Result]:
+        return {name: Result([group], self._only) for name, group in self._own.groups.items()}
+
+    @property
+    def second(self) -> Result | None:
+        second = self._all[1] if self._is_versus else self._own.second
+        return Result([second], self._only) if second else None
+
+    @property
+    def studies(self) -> dict[str, Result]:
+        return {results.study.name: Result([results], self._only) for results in self._all}
+
+    @property
+    def verdict(self) -> str | None:
+        """`consistent`, `discrepant`, or `unchecked` if no figure could be checked; None if none was reported."""
+        verdicts = {results.audit.verdict for results in self._all if results.audit}
+        return next((verdict for verdict in ("discrepant", "unchecked", "consistent") if verdict in verdicts), None)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self._own.audit.findings if self._own.audit else []
+
+    @property
+    def explanations(self) -> list[Explanation]:
+        return self._own.audit.explanations if self._own.audit else []
+
+    @property
+    def unread(self) -> list[str]:
+        return self._own.audit.unread if self._own.audit else []
+
+    @property
+    def passes(self) -> bool:
+        """Every limit is met, and no reported figure differs."""
+        return all(results.passes for results in self._all)
+
+    def working(self, name: str) -> str:
+        return "\n".join(self._own.figures_for(None).working(name))
+
+    def _comparison(self) -> Comparison:
+        return compare([(results.study.name, results.figures) for results in self._all])
+
+    def to_json(self) -> dict[str, Any]:
+        each = [as_json(results, self._only) for results in self._all]
+        data = dict(each[0])
+        if self._is_versus:
+            data |= {"second": each[1], "comparison": self._comparison().sentences}
+        elif len(each) > 1:
+            data["studies"] = {results.study.name: own for results, own in zip(self._all, each, strict=True)}
+        return data | ({"verdict": self.verdict} if self.verdict else {})
+
+    def to_text(self, everything: bool = False) -> str:
+        blocks: list[Block] = []
+        is_summary = len(self._all) > 1 and not (self._is_versus or everything or self._only or self.verdict)
+        for results in self._all:
+            blocks += [Heading(results.study.name)] * (len(self._all) > 1)
+            if is_summary:
+                blocks += [
+                    *([sections.counts(results.sample.table)] if results.sample.table else []),
+                    *sections.accounting(results),
+                    *sections.limits(results),
+                ]
+            else:
+                blocks += describe.console(results, self._only, everything)
+        if self._is_versus:
+            blocks += [Heading("Side by side"), *sections.comparison(self._comparison())]
+        elif is_summary:
+            blocks.append(sections.each_study("Study", {results.study.name: results for results in self._all}))
+        return as_text(blocks)
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def _hashed(self) -> list[Results]:
+        for results in self._all:
+            results.study = results.study.hashed()
+        return self._all
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Writes a .pdf, .html or .xlsx report."""
+        from fourfold.report.files import write_report
+
+        write_report(Path(path), self._hashed())
+
+    def export(self, path: str | os.PathLike[str], what: str = "results") -> None:
+        """Writes the `pairs`, the `table` or the `results` as .xlsx or .csv."""
+        from fourfold.report.files import EXPORTS, export
+
+        if what not in EXPORTS:
+            raise InputError("What can be exported is pairs, table or results.")
+        export(Path(path), self._own, what)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from fourfold.review.storage import SUFFIX, save
+
+        if Path(path).suffix.lower() != SUFFIX:
+            raise InputError(f"{path}: a review's name must end in {SUFFIX}.")
+        save(Review(tuple(results.study for results in self._hashed())), Path(path))

@@ -1,0 +1,1 @@
+"""Reported text or cells to claims, claims to verdicts, and verdicts to explanations."""

@@ -1,0 +1,70 @@
+"""What the search for an explanation knows, and the form of a guess."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fourfold.auditing.claims import PrintedTable, Printout
+from fourfold.auditing.judge import MATCH, MISMATCH, Finding, Scenario, Target, shows
+from fourfold.data.analysis import Analysis
+from fourfold.model.table import Table
+
+
+@dataclass(frozen=True)
+class Guess:
+    cause: str
+    scenario: Scenario
+    text: str
+    remedy: str
+    rows: Callable[[], str] | None = None  # names the rows involved
+    tried: int = 1  # how many like it were tried to find this one
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    analysis: Analysis
+    printout: Printout
+    truth: Scenario
+    findings: list[Finding]
+
+    def _targets(self, verdict: str) -> list[Target]:
+        return [f.target for f in self.findings if f.verdict == verdict and f.target and not f.target.is_lenient]
+
+    @cached_property
+    def wrong(self) -> list[Target]:
+        """The most telling first: an estimate before its interval, and more digits before fewer."""
+        return sorted(self._targets(MISMATCH), key=lambda t: (t.is_count, t.part != "value", t.printed.unit))
+
+    @cached_property
+    def right(self) -> list[Target]:
+        return sorted(self._targets(MATCH), key=lambda t: (not t.is_count, t.part != "value", t.printed.unit))
+
+    @cached_property
+    def tables(self) -> list[PrintedTable]:
+        return self.printout.tables if self.truth.sample.table else []
+
+    @cached_property
+    def wrong_tables(self) -> list[PrintedTable]:
+        return [table for table in self.tables if not shows(table, self.truth.sample.table)]
+
+    @cached_property
+    def doubted(self) -> list[str]:
+        """The statistics that a mistake would have to change."""
+        return list(dict.fromkeys(target.names[0] for target in self.wrong or self.right if not target.is_count))
+
+    @cached_property
+    def printed_n(self) -> int | None:
+        counts = [t for t in self.wrong + self.right if t.is_count and t.printed.value is not None]
+        sizes = [t.printed.value for t in counts if t.names == ("n",)] + [table.table.n for table in self.tables]
+        classes = {t.category: t.printed.value or 0 for t in counts if t.names == ("support",)}
+        sizes += [sum(classes.values())] * (len(classes) == len(self.truth.sample.categories))
+        return int(sizes[0] or 0) if sizes else None
+
+
+Mistake = Callable[[Case, Scenario], Iterable[Guess]]
+
+
+def with_table(scenario: Scenario, table: Table) -> Scenario:
+    return replace(scenario, sample=replace(scenario.sample, table=table))

@@ -1,0 +1,106 @@
+"""Matches a row of numbers to the headings above it, however the two are aligned."""
+
+import re
+from collections.abc import Sequence
+
+from fourfold.auditing.claims import Meaning
+from fourfold.auditing.lines import Cell, Line, Number
+from fourfold.auditing.vocabulary import ASIDES, LONGEST, Vocabulary, words_of
+
+_REACH = 4  # how far a heading may sit from its numbers
+
+
+def _overlap(cell: Cell, start: int, end: int) -> int:
+    return min(cell.end, end) - max(cell.start, start)
+
+
+def _by_cells(header: Sequence[Line], line: Line, numbers: Sequence[Number]) -> list[list[str]]:
+    """Each number takes the cell above it on every line of the header."""
+    stacks = []
+    for number in numbers:
+        start, end = line.place(number.start, number.end)
+        nearest = (max(above.cells, key=lambda cell: _overlap(cell, start, end)) for above in header if above.cells)
+        stacks.append([cell.text for cell in nearest if _overlap(cell, start, end) > -_REACH * (end - start < 100)])
+    return stacks
+
+
+def _by_right_edge(header: Sequence[Line], numbers: Sequence[Number], label_end: int) -> list[list[str]]:
+    """R parts its headings with one space, and ends each where its numbers end."""
+    stacks: list[list[str]] = [[] for _ in numbers]
+    for above in header:
+        texts = [""] * len(numbers)
+        for word in re.finditer(r"[^\s|]+", above.text):
+            owner = next((i for i, number in enumerate(numbers) if number.end + 1 >= word.end()), None)
+            if owner is not None and word.end() > label_end:
+                texts[owner] += f" {word[0]}"
+        for stack, text in zip(stacks, texts, strict=True):
+            stack += [text.strip()] * bool(text)
+    return stacks
+
+
+def _phrases(text: str, vocabulary: Vocabulary) -> list[str]:
+    """Cuts a run of headings into the longest phrases that are known."""
+    words, phrases = text.split()[:200], []
+    while words:
+        sizes = range(min(len(words), LONGEST // 2), 0, -1)
+        # Filler words would let "estimate upper" pass for one heading, so a phrase may not split into two known ones.
+        size = next((size for size in sizes if _is_phrase(words[:size], vocabulary)), 1)
+        phrases.append(" ".join(words[:size]))
+        words = words[size:]
+    return phrases
+
+
+def _is_phrase(words: list[str], vocabulary: Vocabulary) -> bool:
+    text = " ".join(words)
+    if vocabulary.category(text):
+        return True
+    meaning = vocabulary.meaning(text)
+    halves = (vocabulary.meaning(" ".join(half)) for half in (words[:1], words[1:]))
+    is_two = all(halves) and meaning is not None and (meaning.part != "value" or "estimate" in words)
+    return meaning is not None and not (is_two and meaning.part != "interval")
+
+
+def _by_order(phrases: list[str], count: int, vocabulary: Vocabulary) -> list[list[str]]:
+    stacks = []
+    for phrase in phrases:
+        meaning = vocabulary.meaning(phrase)
+        stacks += [[phrase]] * (2 if meaning and meaning.part == "interval" else 1)
+    return stacks[-count:] if len(stacks) >= count else []
+
+
+def _understood(stack: list[str], vocabulary: Vocabulary) -> tuple[str, Meaning | None]:
+    """A wrapped heading is read whole if it can be, and otherwise without its upper lines."""
+    for start in range(len(stack)):
+        text = " ".join(stack[start:])
+        if (category := vocabulary.category(text)) is not None:
+            return text, Meaning(category=category)
+        meaning = vocabulary.meaning(text)
+        if meaning and not (start and meaning.statistic == "n" and "valid" not in stack[start - 1].casefold()):
+            return text, meaning
+    return " ".join(stack[-1:]), None
+
+
+def headings(
+    header: Sequence[Line], line: Line, numbers: Sequence[Number], label_end: int, vocabulary: Vocabulary
+) -> list[tuple[str, Meaning | None]]:
+    """The heading over each number, by whichever way of matching them makes most sense."""
+    cells = [cell.text for cell in header[-1].cells]
+    candidates = [_by_cells(header, line, numbers), _by_order(cells, len(numbers), vocabulary)]
+    if "\t" not in line.text.strip():
+        phrases = [phrase for cell in cells for phrase in _phrases(cell, vocabulary)]
+        candidates += [_by_right_edge(header, numbers, label_end), _by_order(phrases, len(numbers), vocabulary)]
+    readings = [[_understood(stack, vocabulary) for stack in stacks] for stacks in candidates if stacks]
+
+    def sense(reading: list[tuple[str, Meaning | None]]) -> float:
+        meanings = [meaning for _, meaning in reading if meaning]
+        texts = {text for text, _ in reading if text}
+        limits = min(sum(meaning.part == "interval" for meaning in meanings), 2) == 2
+        asides = sum("".join(words_of(text)) in ASIDES for text in texts)
+        return len(set(meanings)) + limits + asides + len(texts) / 100
+
+    best = max(readings, key=sense)
+    # The same heading twice, as in N of valid and of missing cases, says nothing about either.
+    meanings = [meaning for _, meaning in best]
+    return [
+        (text, None if m and m.statistic and m.part == "value" and meanings.count(m) > 1 else m) for text, m in best
+    ]

@@ -1,0 +1,138 @@
+"""Finds the tables of counts in a printout."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from fourfold.auditing.claims import PrintedTable
+from fourfold.auditing.lines import Line
+from fourfold.auditing.vocabulary import Vocabulary
+from fourfold.data.address import Origin
+from fourfold.data.counts import counts_in_grid, is_total
+from fourfold.data.labels import label_key
+from fourfold.errors import InputError
+
+_LARGEST = 100
+_WEKA_ROW = re.compile(r"([\d\s]+)\|\s*\w+ = (.+)")
+_NESTED = re.compile(r"\[\s*(\[[\d\s,]+\](?:\s*,?\s*\[[\d\s,]+\])+)\s*\]")
+_PREDICTED = re.compile(r"(?i)\b(predict\w*|pred|test|estimate|classified)\b")
+_ACTUAL = re.compile(r"(?i)\b(reference|truth|true|actual|outcome|gold|observed)\b")
+
+
+@dataclass
+class _Row:
+    line: Line
+    words: list[str]
+    counts: int  # how many of the last words are whole numbers
+
+    @property
+    def is_total(self) -> bool:
+        return is_total(self.words[0])
+
+
+def _words(line: Line) -> list[str]:
+    if weka := _WEKA_ROW.fullmatch(line.text):
+        return [weka[2], *weka[1].split()]
+    return [word for word in re.sub(r'[|"]|\[,?\d+,?\]|[\[\]]|,(?!\d)|\)$', " ", line.text).split() if word != "Count"]
+
+
+def _row(line: Line) -> _Row | None:
+    if len(line.numbers) < 2:
+        return None
+    words = _words(line)
+    counts = next((i for i, word in enumerate(reversed(words)) if not re.fullmatch(r"[0-9]{1,15}", word)), len(words))
+    return _Row(line, words, counts) if 2 <= counts <= _LARGEST + 2 else None
+
+
+def _is_filler(line: Line) -> bool:
+    """What may stand between the rows of a table: a rule, a blank, or SAS's percentages."""
+    return line.is_rule or not line.text.strip() or bool(re.fullmatch(r"[\s|]*(\d+\.\d+[\s|]*)+", line.text))
+
+
+def _runs(lines: Sequence[Line]) -> Iterator[list[_Row]]:
+    run: list[_Row] = []
+    for line in lines:
+        if _is_filler(line):
+            continue
+        row = _row(line)
+        if run and (row is None or run[-1].is_total or (row.counts != run[-1].counts and not row.is_total)):
+            yield run
+            run = []
+        run += [row] if row else []
+    yield run
+
+
+def _column_labels(above: Sequence[Line], size: int) -> Iterator[list[str]]:
+    for line in above:
+        yield [cell.text for cell in line.cells][-size:]
+        yield _words(line)[-size:]
+
+
+def _table(run: list[_Row], above: Sequence[Line], vocabulary: Vocabulary) -> tuple[PrintedTable, list[Line]] | None:
+    body = [row for row in run if not row.is_total]
+    size, last_words = len(body), [_words(line)[-1:] for line in above]
+    width = size + any(words and is_total(words[0]) for words in last_words)
+    if size < 2 or not width <= body[0].counts <= width + 1:
+        return None
+    labels = [" ".join(row.words[:-width]) for row in body]
+    if any(
+        (meaning := vocabulary.meaning(label)) and meaning.statistic and not vocabulary.category(label)
+        for label in labels
+    ):
+        return None
+    top, header = [""] * width, None
+    for position, candidate in enumerate(_column_labels(above, width)):
+        # A row's label may follow its variable's name, as in "first pos" or "Test +".
+        ends = [
+            [name for name in candidate if f" {label_key(label)}".endswith(f" {label_key(name)}")] for label in labels
+        ]
+        if len(candidate) == width and all(ends):
+            top, labels, header = candidate, [max(names, key=len) for names in ends], position // 2
+            break
+    else:
+        figures = (vocabulary.meaning(cell.text) for line in above[:1] for cell in line.cells)
+        if sum(1 for meaning in figures if meaning and meaning.statistic) > 1:
+            return None
+    is_labelled = all(labels) and len(set(labels)) == size
+    names = labels if is_labelled else [str(i + 1) for i in range(size)]
+    if header is None:
+        top = [*names, "Total"][:width]
+    grid = [["·", *top], *([name, *row.words[-width:]] for name, row in zip(names, body, strict=True))]
+    grid += [["Total", *row.words[-width:]] for row in run if row.is_total and row.counts >= width]
+    try:
+        counts = counts_in_grid(grid, Origin(), (0, 0), lambda: None)
+    except InputError:
+        return None
+    side = " ".join([*(row.words[0] for row in body), *(line.text[:12] for line in above[:1])])
+    is_turned = bool(_PREDICTED.search(side)) and not _ACTUAL.search(side)
+    first, last = run[0].line, run[-1].line
+    table = PrintedTable(
+        counts.table.transposed() if is_turned else counts.table,
+        f"lines {first.number}–{last.number}",
+        is_labelled,
+        (first.offset, last.offset + len(last.text)),
+        wrong_totals=tuple(
+            (f"line {run[row - 1].line.number}", text, right) for row, _, text, right in counts.wrong_totals
+        ),
+    )
+    return table, [row.line for row in run] + ([] if header is None else [above[header]])
+
+
+def find_tables(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[tuple[PrintedTable, list[Line]]]:
+    """Each table, with the lines that it accounts for. A nested list is blanked out of its line instead."""
+    for run in _runs(lines):
+        if len(run) > 1:
+            before = reversed(lines[max(run[0].line.number - 7, 0) : run[0].line.number - 1])
+            if found := _table(run, [line for line in before if not _is_filler(line)][:3], vocabulary):
+                yield found
+    for line in lines:
+        if "[[" in line.text and not line.is_echo and (nested := _NESTED.search(line.text)):
+            grid = [re.findall(r"\d+", row) for row in nested[1].split("]")[:-1]]
+            try:
+                if all(len(row) == len(grid) for row in grid):
+                    table = counts_in_grid(grid, Origin(), (0, 0), lambda: None).table
+                    span = (line.offset + nested.start(), line.offset + nested.end())
+                    line.numbers = [n for n in line.numbers if not nested.start() <= n.start < nested.end()]
+                    yield PrintedTable(table, f"line {line.number}", False, span), []
+            except InputError:
+                continue

@@ -1,0 +1,199 @@
+"""Finds the mistakes that reproduce every printed figure, and keeps those that are unlikely to be coincidence.
+
+Guesses are tried from the likeliest down. Each one that predicts a value near the wrong figure was a chance to hit it by
+luck, so a guess is believed only while (guesses so far) × (the chance that one hits) stays small.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from fourfold import progress
+from fourfold.auditing import faults, intake, mistakes, searches
+from fourfold.auditing.case import Case, Guess, Mistake
+from fourfold.auditing.judge import Scenario, Target, shows
+from fourfold.auditing.packages import PACKAGES
+from fourfold.model.table import Table
+from fourfold.model.values import Undefined
+
+MOST_LUCK = 0.035
+_MOST_SHOWN = 4
+_MOST_CHECKED = 150  # figures that an explanation is tested on
+_MOST_PAIRS = 600
+# Mistakes that can follow another, since they act on any scenario.
+CONVENTIONS: list[Mistake] = [
+    mistakes.undefined_as_zero,
+    mistakes.score_direction,
+    mistakes.transposed,
+    mistakes.positive_class,
+    mistakes.tie_rule,
+    mistakes.auc_from_labels,
+    mistakes.auc_ties,
+    mistakes.confidence_level,
+    mistakes.category_order,
+    mistakes.weights,
+    mistakes.averaging,
+]
+INTAKE: list[Mistake] = [intake.missing_policy, intake.label_variants, intake.header_counted]
+# Each tier is simpler than the next. Guesses within one fit equally well.
+TIERS: list[list[Mistake]] = [
+    [mistakes.wrong_total, faults.package_fault, *CONVENTIONS, *INTAKE],
+    [mistakes.truncation, mistakes.other_statistic, mistakes.early_rounding],
+    [intake.category_left_out, searches.group_left_out, searches.mistyped_count, mistakes.mistyped_figure],
+    [searches.runs_of_rows],
+    [searches.printed_table, searches.single_row, mistakes.any_category_order],
+    [searches.any_mistyped_count, partial(mistakes.mistyped_figure, freely=True)],
+]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    causes: tuple[str, ...]
+    text: str
+    remedy: str
+    table: Table | None  # the one that the package must have used, if it differs from the true one
+    rows: str
+    luck: float  # roughly, the chance that a figure wrong at random would be explained as simply
+
+
+def _reach(case: Case, target: Target) -> tuple[float, float] | None:
+    """The true value, and how far from it a wrong figure might plausibly have been."""
+    true, printed = case.truth.predicts(target), target.printed
+    if true is None or isinstance(true, Undefined) or printed.value is None or abs(printed.value) > 1e300:
+        return None
+    size = abs(float(true))
+    usual = size / 2 if target.part in ("se", "p") else max(0.15, size / 4)
+    return float(true), max(2 * abs(float(printed.value - true)), usual, 1e-300)
+
+
+def _chance_of_one_hit(case: Case) -> float:
+    estimates = {target.names for target in case.wrong if target.part == "value"}
+    chances = {}
+    for target in case.wrong:
+        reach = _reach(case, target)
+        if target.is_count:
+            chances["count"] = 0.02
+        elif reach is None:
+            chances["undefined"] = 0.002
+        else:
+            # An interval moves with its estimate, so it says little more unless it has many digits.
+            damping = 30 if target.part != "value" and target.names in estimates else 1
+            is_exact = target.printed.relation == "="
+            chances[target.printed.text] = (
+                min(damping * float(target.printed.unit) / (2 * reach[1]), 1) if is_exact else 1
+            )
+    return math.prod(sorted(chances.values())[:4]) * (1e-4 if case.wrong_tables else 1)
+
+
+class _Search:
+    def __init__(self, case: Case) -> None:
+        self.case, self.one_hit, self.tried = case, _chance_of_one_hit(case), 0
+        self.lead = case.wrong[0] if case.wrong else None
+        self.reach = _reach(case, self.lead) if self.lead else None
+        self.predictions: set[object] = set()
+
+    def _keeps_the_right_figures(self, scenario: Scenario, most: int) -> bool:
+        tables = all(shows(table, scenario.sample.table) for table in self.case.tables)
+        return tables and all(map(scenario.reproduces, self.case.right[:most]))
+
+    def _is_rival(self, scenario: Scenario) -> bool:
+        """Whether this guess was a fresh chance to hit the wrong figure."""
+        if self.lead is None or self.reach is None:
+            return False
+        value = scenario.predicts(self.lead)
+        if value is None or isinstance(value, Undefined) or abs(float(value) - self.reach[0]) > self.reach[1]:
+            return False
+        key = round(value / self.lead.printed.unit) if self.lead.printed.unit and len(self.case.wrong) == 1 else value
+        if key in self.predictions or self.case.truth.predicts(self.lead) == value:
+            return False
+        self.predictions.add(key)
+        return self._keeps_the_right_figures(scenario, 3)
+
+    def test(self, guess: Guess) -> float | None:
+        """The luck that it would take, if the guess reproduces everything and is to be believed."""
+        scenario = guess.scenario
+        if not scenario.sample.n or not all(shows(table, scenario.sample.table) for table in self.case.tables):
+            return None
+        self.tried += self._is_rival(scenario)
+        luck = (max(self.tried, 1) + guess.tried - 1) * self.one_hit
+        fits = luck <= MOST_LUCK and all(map(scenario.reproduces, self.case.wrong[:_MOST_CHECKED]))
+        return luck if fits and self._keeps_the_right_figures(scenario, _MOST_CHECKED) else None
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.tried * self.one_hit > MOST_LUCK
+
+
+def _guesses(case: Case, scenario: Scenario, tier: Sequence[Mistake]) -> Iterator[Guess]:
+    for mistake in tier:
+        progress.report("Looking for a cause")
+        yield from mistake(case, scenario)
+
+
+def _explanation(case: Case, guesses: Sequence[Guess], luck: float) -> Explanation:
+    causes = tuple(cause for guess in guesses for cause in guess.cause.split())
+    own = PACKAGES[case.printout.package].remedies if case.printout.package else {}
+    table, true = guesses[-1].scenario.sample.table, case.truth.sample.table
+    return Explanation(
+        causes,
+        " ".join(guess.text for guess in guesses),
+        " ".join(own.get(guess.cause, guess.remedy) for guess in guesses),
+        table if table and true and table.counts != true.counts else None,
+        "; ".join(guess.rows() for guess in guesses if guess.rows),
+        luck,
+    )
+
+
+def _pairs(case: Case) -> Iterator[tuple[Guess, Guess]]:
+    firsts = [*INTAKE, searches.printed_table, intake.category_left_out, faults.package_fault, *CONVENTIONS]
+    seconds = [*CONVENTIONS, mistakes.other_statistic, mistakes.truncation]
+    for mistake in firsts:
+        later = seconds[seconds.index(mistake) + 1 :] if mistake in seconds else seconds
+        for first in _guesses(case, case.truth, [mistake]):
+            yield from ((first, second) for second in _guesses(case, first.scenario, later))
+
+
+def explain(case: Case) -> list[Explanation]:
+    if not (case.wrong or case.wrong_tables):
+        return []
+    search = _Search(case)
+    found: dict[tuple[str, ...], Explanation] = {}
+
+    def consider(*guesses: Guess) -> None:
+        if (luck := search.test(guesses[-1])) is not None:
+            explanation = _explanation(case, guesses, luck)
+            found.setdefault(explanation.causes, explanation)
+
+    for position, tier in enumerate(TIERS):
+        for guess in _guesses(case, case.truth, tier):
+            consider(guess)
+            if search.is_hopeless:
+                break
+        if position == 1 and not found:  # two common mistakes are likelier than one rare one
+            for _, pair in zip(range(_MOST_PAIRS), _pairs(case), strict=False):
+                if search.is_hopeless:
+                    break
+                consider(*pair)
+        if found or search.is_hopeless:
+            break
+    best = list(found.values())[:_MOST_SHOWN]
+    return [e if e is best[0] else replace(e, text=f"Fits equally well: {e.text}") for e in best]
+
+
+def lookalikes(case: Case) -> list[str]:
+    """Likely mistakes that would have printed the very same figures, because too few digits were given."""
+    figures = [target for target in case.right if target.part == "value" and not target.is_count][:20]
+    notes: dict[str, str] = {}
+    for guess in _guesses(case, case.truth, [*CONVENTIONS, *INTAKE, mistakes.other_statistic]) if figures else ():
+        scenario = guess.scenario
+        if guess.cause not in notes and all(shows(table, scenario.sample.table) for table in case.tables):
+            if all(map(scenario.reproduces, case.right[:_MOST_CHECKED])) and any(
+                scenario.predicts(t) != case.truth.predicts(t) for t in figures
+            ):
+                notes[guess.cause] = (
+                    f"There are too few digits to rule out this mistake, which prints the same. {guess.text}"
+                )
+    return list(notes.values())[:2]

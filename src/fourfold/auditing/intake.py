@@ -1,0 +1,167 @@
+"""Mistakes on the way in: blanks, spellings, a header taken for data, a category left out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from fourfold.auditing.case import Case, Guess, with_table
+from fourfold.auditing.judge import Scenario
+from fourfold.data.labels import label_key
+from fourfold.errors import listing, plural, quoted
+from fourfold.model.missing import Gaps, as_own_category
+from fourfold.model.table import Table
+
+if TYPE_CHECKING:
+    from fourfold.data.counting import Counted
+
+_MOST_CATEGORIES = 12  # to try one at a time
+_LOOKS_MISSING = ("none", "null", "nil", "na", "n/a", "nan", "unknown")
+_KEEP_BLANKS_OUT = "Read blanks as missing, and leave those rows out."
+
+
+def _blank_cells(counted: Counted) -> str:
+    cells = [
+        cell
+        for exclusion in counted.accounting.excluded
+        if exclusion.reason.startswith("missing")
+        for cell in exclusion.cells
+    ]
+    return f"Blank or missing: {listing(cells)}"
+
+
+def _two_rater_policies(table: Table, gaps: Gaps, empty_rows: int) -> Iterator[tuple[Table, str]]:
+    indices = range(table.k)
+    for both in dict.fromkeys((gaps.both_missing, gaps.both_missing + empty_rows, 0)):
+        wider = as_own_category(table, replace(gaps, both_missing=both), "(blank)")
+        yield wider.reordered([table.k, *indices]), "counted as a category of their own"
+    for fill in reversed(indices[:_MOST_CATEGORIES]):
+        changes = dict.fromkeys([(i, fill) for i in indices] + [(fill, j) for j in indices], 0)
+        for i in indices:
+            changes[i, fill] += gaps.second_missing[i]
+            changes[fill, i] += gaps.first_missing[i]
+        for both in dict.fromkeys((gaps.both_missing, gaps.both_missing + empty_rows, 0)):
+            yield table.plus(changes).plus({(fill, fill): both}), f"filled with {quoted(table.categories[fill])}"
+    copied = {(i, i): gaps.second_missing[i] + gaps.first_missing[i] for i in indices}
+    yield table.plus(copied), "filled with the other rater's answer"
+
+
+def missing_policy(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    counted, sample = case.analysis.counted, scenario.sample
+    if counted is None:
+        return
+    guess = partial(Guess, "missing_policy", remedy=_KEEP_BLANKS_OUT, rows=partial(_blank_cells, counted))
+    empty_rows = counted.coding.rows.empty_rows
+    if sample.table and counted.gaps is not None and (counted.gaps or empty_rows):
+        for table, how in _two_rater_policies(sample.table, counted.gaps, empty_rows):
+            yield guess(with_table(scenario, table), f"Missing ratings were {how}.")
+    if (panel := sample.panel) and (gaps := panel.ratings < 0).any():
+        complete = replace(scenario, sample=replace(sample, panel=panel.complete_items()))
+        yield guess(
+            complete,
+            "Every item with a gap was left out, though it has other ratings.",
+            remedy="Use a routine that allows gaps.",
+        )
+        for fill in range(min(panel.k, _MOST_CATEGORIES), -1, -1):
+            ratings, categories = panel.ratings.copy(), (*panel.categories, "(blank)")
+            ratings[gaps] = fill
+            filled = (
+                replace(panel, ratings=ratings)
+                if fill < panel.k
+                else replace(panel, ratings=ratings, categories=categories, positions=None)
+            )
+            how = f"filled with {quoted(categories[fill])}" if fill < panel.k else "counted as a category of their own"
+            yield guess(replace(scenario, sample=replace(sample, panel=filled)), f"Missing ratings were {how}.")
+    if sample.scores is not None and counted.accounting.excluded:
+        yield guess(
+            replace(scenario, sample=counted.with_blank_scores_as_zero(sample.settings)),
+            "Missing scores were taken as 0.",
+        )
+
+
+def _by_spelling(counted: Counted, fold: Callable[[str], str]) -> tuple[list[str], list[list[int]]]:
+    """The categories that software sees when it only applies `fold`, and each column's lookup into them."""
+    coding = counted.coding
+    spellings = [spelling for spelling, index in coding.labelling.index.items() if index >= 0]
+    names = sorted({fold(spelling) for spelling in spellings})
+    # The usual spelling keeps its place at the front, so that the positive class stays first.
+    names.sort(
+        key=lambda name: (
+            (*coding.labelling.categories, name).index(name) if name in coding.labelling.categories else len(names)
+        )
+    )
+    place = {spelling: names.index(fold(spelling)) for spelling in spellings}
+    return names, [[place.get(spelling, -1) for spelling in column.spellings] for column in coding.label_columns]
+
+
+def label_variants(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    counted = case.analysis.counted
+    if counted is None or not counted.coding.labelling.notes or scenario.sample.scores is not None:
+        return
+    folds: dict[str, Callable[[str], str]] = {"case or spaces": str, "case": str.strip, "spaces": str.casefold}
+    seen = {len(scenario.sample.categories)}
+    for what, fold in folds.items():
+        names, lookups = _by_spelling(counted, fold)
+        if len(names) not in seen and len(names) <= 200:
+            seen.add(len(names))
+            text = f"Labels that differ only in {what} were counted as different categories: {listing(map(quoted, names))}."
+            sample = counted.recoded(names, lookups, scenario.sample.settings)
+            yield Guess(
+                "label_variants",
+                replace(scenario, sample=sample),
+                text,
+                "Trim the labels and put them in one case first.",
+            )
+
+
+def header_counted(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    sample, counted = scenario.sample, case.analysis.counted
+    text, remedy = "The header row was counted as one more item.", "Start the data below the header."
+    if sample.table and counted and sample.scores is None:
+        k = sample.table.k
+        for extra in (2, 1):  # the two headers may be the same word
+            counts = [[*row, *[0] * extra] for row in (*sample.table.counts, *[[0] * k] * extra)]
+            names = (*sample.table.categories, *(f"(header {i + 1})" for i in range(extra)))
+            table = replace(Table.of(counts, names).plus({(k, k + extra - 1): 1}), names=sample.table.names)
+            yield Guess("header_counted", with_table(scenario, table), text, remedy)
+    if panel := sample.panel:
+        import numpy as np
+
+        header = np.arange(panel.k, panel.k + len(panel.raters), dtype=np.int16)
+        ratings, weights = np.vstack([panel.ratings, header]), np.append(panel.weights, 1)
+        if len(panel.raters) <= 50:
+            longer = replace(
+                panel, ratings=ratings, weights=weights, categories=panel.categories + panel.raters, positions=None
+            )
+            yield Guess("header_counted", replace(scenario, sample=replace(sample, panel=longer)), text, remedy)
+
+
+def _rows_of(counted: Counted, category: str) -> str:
+    return f"Rows with {quoted(category)}: {listing(counted.coding.cells_with(category))}"
+
+
+def category_left_out(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    table, counted = scenario.sample.table, case.analysis.counted
+    for i in (
+        sorted(range(table.k), key=table.row_totals.__getitem__)[:_MOST_CATEGORIES] if table and table.k > 2 else ()
+    ):
+        assert table
+        rest, label = table.reordered([j for j in range(table.k) if j != i]), table.categories[i]
+        if rest.n < table.n and case.printed_n in (None, rest.n):
+            rows, lost = counted and partial(_rows_of, counted, label), plural(table.n - rest.n, "item")
+            if label_key(label) in _LOOKS_MISSING:
+                text = f"The category {quoted(label)} was read as missing, which lost {lost}."
+                yield Guess(
+                    "missing_policy",
+                    with_table(scenario, rest),
+                    text,
+                    "Stop the import from treating it as missing.",
+                    rows,
+                )
+            else:
+                text = f"The category {quoted(label)} was left out, and with it {lost}."
+                yield Guess(
+                    "rows_omitted", with_table(scenario, rest), text, "Refresh the table, and clear its filters.", rows
+                )

@@ -1,0 +1,196 @@
+"""Mistakes with too many forms to list: rows left out or counted twice, and a mistyped count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from fourfold.auditing.case import Case, Guess, with_table
+from fourfold.auditing.judge import Scenario, shares_names
+from fourfold.auditing.mistakes import slips
+from fourfold.data.labels import label_key
+from fourfold.errors import listing, plural, quoted
+from fourfold.model.catalogue import CATALOGUE
+from fourfold.model.figures import in_bulk
+from fourfold.model.table import Table
+
+if TYPE_CHECKING:
+    from fourfold.data.counting import Counted
+    from fourfold.data.rows import Ints
+
+_CELLS_AT_ONCE = 8_000_000
+_ONE_BY_ONE_ROWS, _ONE_BY_ONE = 5000, 30  # without a table, each run of rows is recounted in full
+_KEPT = 3
+_LARGEST_TYPED = 6
+_REMEDIES = {-1: "Extend the range to every row, and clear any filter.", 1: "Remove the repeated rows."}
+_CAUSES = {-1: "rows_omitted", 1: "rows_duplicated"}
+
+
+def _survivors(case: Case, tables: Table) -> Ints | None:
+    """Which of many tables fit every figure that can be worked out in bulk; None if no wrong figure can."""
+    import numpy as np
+
+    alive, is_tested = np.arange(len(tables.n)), False
+    for target in [*case.wrong, *case.right][:12]:
+        answer = next(case.truth.answers(target), None)
+        if answer is None or target.part != "value" or target.printed.value is None or len(target.names) > 1:
+            continue
+        if not answer.entry.in_bulk or CATALOGUE[answer.entry.of].group == "Tests of bias":
+            continue
+        some = tables.with_counts([[cell[alive] for cell in row] for row in tables.counts])
+        if answer.figures.sample.categories != tables.categories:
+            some = some.against_rest(tables.categories.index(answer.figures.sample.categories[0]))
+        values, (low, high) = in_bulk(answer.entry.name, some, case.truth.sample.settings), target.printed.bounds
+        alive, is_tested = alive[(values >= float(low) - 1e-9) & (values <= float(high) + 1e-9)], True
+    for printed in case.wrong_tables[:1]:
+        sizes = np.sort(np.array(tables.counts)[:, :, alive].reshape(tables.k**2, -1), axis=0)
+        wanted = sorted([count for row in printed.table.counts for count in row] + [0] * tables.k**2)[-(tables.k**2) :]
+        alive, is_tested = alive[(sizes.T == wanted).all(axis=1)], True
+    return alive if is_tested else None
+
+
+def _run_guess(counted: Counted, scenario: Scenario, used: Ints, start: int, stop: int, sign: int, tried: int) -> Guess:
+    import numpy as np
+
+    run = used[start:stop]
+    items = np.concatenate([used, run] if sign > 0 else [used[:start], used[stop:]])
+    which = "The last" if stop == len(used) else "The first" if start == 0 else "A run of"
+    count = f"{which} {plural(len(run), 'row')}".replace(" 1 row", " row") if len(run) < len(used) else "All the rows"
+    text = f"{count} {'was' if len(run) == 1 or which == 'A run of' else 'were'} {'counted twice' if sign > 0 else 'left out'}."
+    column = counted.coding.rows.columns[0]
+    first, last = (column.row(int(item)) + 1 for item in run[[0, -1]])
+    sample = counted.of_items(items).samples(scenario.sample.settings)[0]
+    where = f"{column.origin}: " + (f"row {first}" if first == last else f"rows {first} to {last}")
+    return Guess(_CAUSES[sign], replace(scenario, sample=sample), text, _REMEDIES[sign], lambda: where, tried)
+
+
+def _runs(case: Case, count: int, is_weighted: bool) -> list[tuple[Any, Any, int]]:
+    """Runs of rows to try, the likeliest first: their starts, their stops, and -1 for left out or 1 for repeated."""
+    import numpy as np
+
+    if case.printed_n is not None and not is_weighted:
+        size, sign = abs(case.printed_n - count), 1 if case.printed_n > count else -1
+        if not 0 < size <= count - (sign < 0):
+            return []
+        ends, starts = np.unique([count - size, 0])[::-1], np.arange(1, count - size)
+        return [(ends, ends + size, sign), (starts, starts + size, sign)]
+    sizes = np.arange(1, count // 2 + 1)
+    ends = [(count - sizes, np.full_like(sizes, count)), (np.zeros_like(sizes), sizes)]
+    return [
+        (np.array([0]), np.array([count]), 1),
+        *((starts, stops, sign) for starts, stops in ends for sign in (-1, 1)),
+    ]
+
+
+def runs_of_rows(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    counted, table = case.analysis.counted, scenario.sample.table
+    if counted is None or counted.coding.is_pooled:
+        return
+    import numpy as np
+
+    used = counted.used_items()
+    runs = _runs(case, len(used), counted.coding.rows.weights is not None)
+    totals = None
+    if table and runs and table.k**2 * len(used) <= _CELLS_AT_ONCE * 2:
+        cells, weights = counted.cells_of(used, scenario.sample)
+        totals = [np.concatenate(([0], np.cumsum(np.where(cells == cell, weights, 0)))) for cell in range(table.k**2)]
+    for position, (starts, stops, sign) in enumerate(runs):
+        found = None
+        if table and totals and len(starts):
+            changed = [total[-1] + sign * (total[stops] - total[starts]).astype(float) for total in totals]
+            found = _survivors(
+                case, table.with_counts([changed[i : i + table.k] for i in range(0, len(changed), table.k)])
+            )
+        if found is not None:
+            chosen = found[:_KEPT].tolist()
+        else:
+            chosen = list(
+                range(min(len(starts), _ONE_BY_ONE if len(used) <= _ONE_BY_ONE_ROWS else 2 * (position == 0)))
+            )
+        for i in chosen:
+            # Runs of one length are tried in all four ways before longer ones.
+            tried = 1 if found is None else (i + 1) * (4 if case.printed_n is None and position else 1)
+            yield _run_guess(counted, scenario, used, int(starts[i]), int(stops[i]), sign, tried)
+
+
+def _cell_name(table: Table, i: int, j: int) -> str:
+    return f"row {quoted(table.categories[i])}, column {quoted(table.categories[j])}"
+
+
+def _mistyped(scenario: Scenario, i: int, j: int, count: int, tried: int = 1) -> Guess:
+    table = scenario.sample.table
+    assert table
+    text = f"The count {table.counts[i][j]:,} in {_cell_name(table, i, j)} was entered as {count:,}."
+    return Guess(
+        "typo",
+        with_table(scenario, table.plus({(i, j): count - table.counts[i][j]})),
+        text,
+        "Correct the count.",
+        tried=tried,
+    )
+
+
+def mistyped_count(case: Case, scenario: Scenario, freely: bool = False) -> Iterator[Guess]:
+    table = scenario.sample.table
+    for i, j in product(range(table.k), repeat=2) if table and table.k <= _LARGEST_TYPED else ():
+        assert table
+        for count in dict.fromkeys(int(text) for text in slips(str(table.counts[i][j]), freely) if text):
+            if count != table.counts[i][j] and case.printed_n in (None, table.n - table.counts[i][j] + count):
+                yield _mistyped(scenario, i, j, count)
+
+
+def _aligned(case: Case, table: Table) -> Iterator[Table]:
+    """The printed table in the true one's order, each way round."""
+    for printed in case.wrong_tables[:1]:
+        own = printed.table
+        if shares_names(printed, table):
+            place = {label_key(label): i for i, label in enumerate(own.categories)}
+            order = [place.get(label_key(label)) for label in table.categories]
+            forms = [[[0 if i is None or j is None else own.counts[i][j] for j in order] for i in order]]
+        else:
+            forms = [[list(row[::way]) for row in own.counts[::way]] for way in (1, -1)] * (own.k == table.k)
+        for counts in forms:
+            yield table.with_counts(counts)
+            yield table.with_counts(zip(*counts, strict=True))
+
+
+def printed_table(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    """A printed table that only lacks items, or only has more, shows for itself what happened."""
+    table = scenario.sample.table
+    for other in _aligned(case, table) if table else ():
+        assert table
+        cells = product(range(table.k), repeat=2)
+        changes = {(i, j): change for i, j in cells if (change := other.counts[i][j] - table.counts[i][j])}
+        signs = {1 if change > 0 else -1 for change in changes.values()}
+        if len(signs) == 1:
+            (i, j), sign = next(iter(changes)), signs.pop()
+            if len(changes) == 1 and case.analysis.counted is None:
+                yield _mistyped(scenario, i, j, other.counts[i][j])
+            where = listing(f"{abs(change):,} in {_cell_name(table, *cell)}" for cell, change in changes.items())
+            text = f"The printed table has {plural(abs(other.n - table.n), 'item')} {'more' if sign > 0 else 'fewer'} than the data: {where}."
+            yield Guess(_CAUSES[sign], with_table(scenario, other), text, _REMEDIES[sign])
+
+
+def single_row(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    table = scenario.sample.table
+    if table and table.k <= _LARGEST_TYPED:
+        for sign, i, j in product((-1, 1), range(table.k), range(table.k)):
+            if table.counts[i][j] and case.printed_n in (None, table.n + sign):
+                text = f"One item in {_cell_name(table, i, j)} was {'counted twice' if sign > 0 else 'left out'}."
+                yield Guess(_CAUSES[sign], with_table(scenario, table.plus({(i, j): sign})), text, _REMEDIES[sign])
+
+
+def group_left_out(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    table, groups = scenario.sample.table, case.analysis.groups
+    for name, group in groups.items() if table and len(groups) <= 50 else ():
+        if table and (own := group.sample.table) and own.n < table.n:
+            rest = table.plus({(i, j): -own.counts[i][j] for i, j in product(range(table.k), repeat=2)})
+            yield Guess(
+                "rows_omitted", with_table(scenario, rest), f"The group {quoted(name)} was left out.", _REMEDIES[-1]
+            )
+
+
+any_mistyped_count = partial(mistyped_count, freely=True)

@@ -1,0 +1,150 @@
+"""The audit of one printout against one dataset."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from fourfold.auditing.case import Case
+from fourfold.auditing.claims import Printout
+from fourfold.auditing.explain import Explanation, explain, lookalikes
+from fourfold.auditing.judge import MATCH, MISMATCH, UNCHECKED, Finding, Scenario, Target, judge, shows
+from fourfold.auditing.targets import settle
+from fourfold.data.analysis import Analysis
+from fourfold.errors import listing, plural, quoted
+from fourfold.model.sample import Sample
+from fourfold.model.table import default_labels
+
+CONSISTENT, DISCREPANT, NOTHING_CHECKED = "consistent", "discrepant", "unchecked"
+
+
+@dataclass(frozen=True)
+class Audit:
+    printout: Printout
+    findings: list[Finding]
+    explanations: list[Explanation]
+    notes: list[str]
+
+    def count(self, verdict: str) -> int:
+        return sum(finding.verdict == verdict for finding in self.findings)
+
+    @property
+    def unread(self) -> list[str]:
+        return self.printout.unread
+
+    @property
+    def verdict(self) -> str:
+        if self.count(MISMATCH):
+            return DISCREPANT
+        # A matching n alone is no evidence that any result is right.
+        matched = (finding for finding in self.findings if finding.verdict == MATCH)
+        return CONSISTENT if any(finding.statistic != "n" for finding in matched) else NOTHING_CHECKED
+
+    @property
+    def summary(self) -> str:
+        checked = self.count(MATCH) + self.count(MISMATCH)
+        lead = {
+            CONSISTENT: f"Consistent: {plural(checked, 'figure')} checked, and none differs.",
+            DISCREPANT: f"Discrepant: {self.count(MISMATCH):,} of {plural(checked, 'figure')} checked "
+            f"{'differs' if self.count(MISMATCH) == 1 else 'differ'}.",
+            NOTHING_CHECKED: "No figure could be checked.",
+        }[self.verdict]
+        gaps = [f"{plural(self.count(UNCHECKED), 'figure')} could not be checked"] * bool(self.count(UNCHECKED))
+        gaps += [f"{plural(len(self.unread), 'line')} could not be read in full"] * bool(self.unread)
+        return f"{lead} {listing(gaps)}." if gaps else lead
+
+
+def _table_findings(printout: Printout, sample: Sample) -> list[Finding]:
+    findings = []
+    for printed in printout.tables:
+        verdict = UNCHECKED if sample.table is None else MATCH if shows(printed, sample.table) else MISMATCH
+        remark = {
+            UNCHECKED: "the data give no table to hold it against",
+            MISMATCH: f"the data give {sample.table}",
+        }.get(verdict, "")
+        findings.append(
+            Finding(
+                "table", "Table of counts", str(printed.table), printed.where, verdict, remark=remark, span=printed.span
+            )
+        )
+        findings += [
+            Finding("total", "Total", text, where, MISMATCH, Fraction(right), remark="the sum of the printed counts")
+            for where, text, right in printed.wrong_totals
+        ]
+    return findings
+
+
+def _lenient(targets: list[Target], sample: Sample) -> tuple[list[Target], Sample]:
+    """With no scores, a printed AUC may be that of the predicted labels, or of scores that we were not given."""
+    if sample.scores is not None or not sample.table or not any(target.names == ("auc",) for target in targets):
+        return targets, sample
+    from fourfold.model.scores import scores_from_labels
+
+    targets = [replace(target, is_lenient=True) if target.names == ("auc",) else target for target in targets]
+    return targets, replace(sample, scores=scores_from_labels(sample.table)) if sample.table.k == 2 else sample
+
+
+def _with_remarks(findings: list[Finding], analysis: Analysis) -> list[Finding]:
+    """Two findings are right only in a sense, which is said."""
+    read = analysis.accounting.read if analysis.counted and not analysis.counted.coding.rows.row_per_rating else None
+    marked = []
+    for finding in findings:
+        target = finding.target
+        if target and target.is_lenient and finding.verdict == MATCH:
+            finding = replace(
+                finding, remark="Caution: this is the area under one operating point, which is the balanced accuracy"
+            )
+        elif target and finding.statistic == "n" and finding.verdict == MISMATCH and target.printed.value == read:
+            if not any(other.verdict == MISMATCH and other.statistic != "n" for other in findings):
+                finding = replace(
+                    finding,
+                    verdict=MATCH,
+                    method="rows read",
+                    remark="Caution: this counts the excluded rows too",
+                    target=None,
+                )
+        marked.append(finding)
+    return marked
+
+
+def _broken_link(printout: Printout, findings: list[Finding]) -> list[str]:
+    """In a workbook, the first wrong step on the way from rows to table to margins to figure."""
+    wrong = [finding for finding in findings if finding.verdict == MISMATCH]
+    if not printout.is_workbook or not wrong:
+        return []
+    first = min(wrong, key=lambda finding: {"table": 0, "total": 1, "n": 1}.get(finding.statistic, 2))
+    if first.statistic == "table":
+        formulas = "".join(table.formulas for table in printout.tables if table.where == first.where)
+        return [f"The first broken link is from the rows to the table in {first.where}.{formulas}"]
+    if first.statistic in ("total", "n"):
+        return [
+            f"The first broken link is from the table to its total in {first.where}: {first.reported}, not {first.value}."
+        ]
+    typed = " It is typed in, not a formula, so it may be left from earlier data." * bool(
+        first.target and first.target.claim.is_typed
+    )
+    return [f"The first broken link is from the table to {first.title} in {first.where}.{typed}"]
+
+
+def _case(analysis: Analysis, sample: Sample, printout: Printout) -> Case:
+    is_labelled = analysis.counted is not None or sample.categories != default_labels(len(sample.categories))
+    targets, judged = _lenient(settle(printout, sample, is_labelled), sample)
+    findings = _with_remarks(judge(targets, Scenario(judged)), analysis)
+    return Case(analysis, printout, Scenario(sample), _table_findings(printout, sample) + findings)
+
+
+def audit(analysis: Analysis, printout: Printout) -> Audit:
+    sample, notes = replace(analysis.sample, clusters=None), []
+    cases = [_case(analysis, replace(sample, pairing=None), printout)]
+    if sample.pairing:
+        cases.append(_case(analysis, sample, printout))
+    if analysis.labelling.positive_is_assumed and sample.table:
+        cases.append(_case(analysis, sample.against_rest(1), printout))
+    case = min(cases, key=lambda case: (len(case.wrong), -len(case.right)))
+    if case.truth.sample.categories != sample.categories:
+        notes.append(
+            f"Nothing says which class is positive; the figures take {quoted(sample.categories[1])} (--positive)."
+        )
+    notes += _broken_link(printout, case.findings)
+    is_wrong = any(finding.verdict == MISMATCH for finding in case.findings)
+    return Audit(printout, case.findings, explain(case), notes + ([] if is_wrong else lookalikes(case)))

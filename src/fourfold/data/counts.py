@@ -1,0 +1,189 @@
+"""A table of counts: typed as `82,8/4,6`, or in a block of cells with or without labels and margins."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from fourfold.data.address import Origin, cell_name, parse_range
+from fourfold.data.labels import label_key, number_in, tidy
+from fourfold.data.margins import TOTAL
+from fourfold.data.sheet import Grid, Sheet, cell_text
+from fourfold.errors import InputError, quoted
+from fourfold.model.expression import Region
+from fourfold.model.table import MAX_CATEGORIES, Table
+from fourfold.model.values import parse_count
+
+_ALIASES = {"(blank)": "", "(empty)": ""}
+
+
+@dataclass(frozen=True)
+class Counts:
+    table: Table
+    notes: tuple[str, ...] = ()
+    # For a table from a sheet: the row and column of each count and margin.
+    places: dict[Region, tuple[int, int]] = field(default_factory=dict, compare=False)
+    wrong_totals: tuple[tuple[int, int, str, int], ...] = ()  # row, column, as shown, and the right sum
+
+
+def typed_table(counts: str | Sequence[Sequence[Any]], labels: Sequence[str] = ()) -> Table:
+    rows = (
+        [row.split(",") for row in re.split("[/;]", counts)]
+        if isinstance(counts, str)
+        else [list(row) for row in counts]
+    )
+    if len(rows) < 2 or any(len(row) != len(rows) for row in rows):
+        shape = ", ".join(str(len(row)) for row in rows[:8])
+        raise InputError(f"The table must be square and at least 2×2, like 82,8/4,6. Its rows have {shape} counts.")
+    if len(rows) > MAX_CATEGORIES:
+        raise InputError(f"The table has {len(rows):,} categories, past the limit of {MAX_CATEGORIES:,}.")
+    if labels and len(labels) != len(rows):
+        raise InputError(f"The table has {len(rows)} categories but {len(labels)} labels. Give one label for each.")
+    if len({label_key(label) for label in labels} - {""}) < len(labels):
+        raise InputError("The labels must differ from one another, and none may be blank.")
+
+    def count(i: int, j: int) -> int:
+        try:
+            if not (text := cell_text(rows[i][j])).strip():
+                raise InputError("the count is blank. Write 0 if there were none.")
+            return parse_count(text)
+        except InputError as error:
+            raise InputError(f"Table row {i + 1}, column {j + 1}: {error}") from None
+
+    size = range(len(rows))
+    return Table.of([[count(i, j) for j in size] for i in size], [label.strip() for label in labels])
+
+
+def is_total(label: str) -> bool:
+    return bool(TOTAL.fullmatch(label_key(label)))
+
+
+def _without_shared_words(labels: Sequence[str]) -> list[str]:
+    """`Actual yes` and `Actual no` are `yes` and `no`."""
+    words = [re.split(r"[\s:=_]+", label.strip()) for label in labels]
+    shared = set.intersection(*({word.casefold() for word in own} for own in words))
+    return [" ".join(word for word in own if word.casefold() not in shared) or " ".join(own) for own in words]
+
+
+def matched_labels(rows: Sequence[str], columns: Sequence[str]) -> tuple[list[str], list[str]] | None:
+    """The labels in a form in which rows and columns can be matched by name; None if they share no name."""
+    for first, second in ((list(rows), list(columns)), (_without_shared_words(rows), _without_shared_words(columns))):
+        keys = [set(map(label_key, side)) for side in (first, second)]
+        if keys[0] & keys[1] and [len(side) for side in keys] == [len(first), len(second)]:
+            return first, second
+    return None
+
+
+def _is_text(cell: str) -> bool:
+    return bool(re.search(r"[^\W\d]|^[+-]$|[<>]", cell.strip())) and number_in(cell) is None and cell[0] != "#"
+
+
+def _has_labels(grid: Grid) -> tuple[bool, bool]:
+    """Whether the first row, and the first column, hold labels."""
+    top, left = grid[0][1:], [row[0] for row in grid[1:]]
+    has_top, has_left = (sum(map(_is_text, side)) * 2 > len(side) for side in (top, left))
+    grades = [{label_key(cell) for cell in side if not is_total(cell)} for side in (top, left)]
+    if number_in(grid[0][0]) is None and min(map(len, grades)) > 1 and "" not in grades[0] | grades[1]:
+        is_named = bool(grid[0][0].strip())
+        if grades[0] == grades[1] or (is_named and grades[0] & grades[1]):
+            return True, True
+    return has_top, has_left
+
+
+def counts_in_grid(grid: Grid, origin: Origin, corner: tuple[int, int], outside: Callable[[], Grid | None]) -> Counts:
+    """`corner` is the grid's place in the sheet. `outside` gives the grid with one more row above and column left."""
+    has_top, has_left = _has_labels(grid) if len(grid) > 1 and len(grid[0]) > 1 else (False, False)
+    if not (has_top or has_left) and (wider := outside()):
+        top, left = wider[0][1:], [row[0] for row in wider[1:]]
+        if all(cell.strip() for cell in top + left) and number_in(wider[0][0]) is None and matched_labels(left, top):
+            grid, corner, has_top, has_left = wider, (corner[0] - 1, corner[1] - 1), True, True
+    rows, columns = list(range(has_top, len(grid))), list(range(has_left, len(grid[0])))
+
+    def place(i: int, j: int) -> tuple[int, int]:
+        return corner[0] + i, corner[1] + j
+
+    def count(i: int, j: int) -> int:
+        try:
+            return parse_count("" if grid[i][j].strip() in ("-", "–") else grid[i][j])
+        except InputError as error:
+            raise origin.error(str(error), *place(i, j)) from None
+
+    def ends_in_sums() -> bool:
+        if min(len(rows), len(columns)) < 3 or has_top or has_left:
+            return False
+        lines = [[count(i, j) for j in columns] for i in rows]
+        return all(sum(line) == 2 * line[-1] for line in (*lines, *zip(*lines, strict=True))) and lines[-1][-1] > 0
+
+    notes = ["The last row and column are sums of the others, so they were read as totals"] * ends_in_sums()
+    total_row = rows.pop() if notes or (has_left and is_total(grid[-1][0])) else None
+    total_column = columns.pop() if notes or (has_top and is_total(grid[0][-1])) else None
+    row_labels = [_ALIASES.get(label_key(grid[i][0]), tidy(grid[i][0])) for i in rows if has_left]
+    column_labels = [_ALIASES.get(label_key(grid[0][j]), tidy(grid[0][j])) for j in columns if has_top]
+    matched = matched_labels(row_labels, column_labels) if row_labels and column_labels else None
+    if matched is None:
+        if len(rows) != len(columns) or len(rows) < 2:
+            raise origin.error(
+                f"the counts form {len(rows)} rows by {len(columns)} columns. A table is square and at least 2×2, "
+                "unless its rows and columns are labelled with the same names."
+            )
+        if row_labels and column_labels:
+            notes.append("The row and column labels share no name, so they were matched by position")
+        labels = row_labels or column_labels
+        labels = (
+            labels if len(set(map(label_key, labels))) == len(rows) else list(Table.of([[]] * len(rows)).categories)
+        )
+        matched = labels, labels
+    names = {label_key(label): label for label in matched[1] + matched[0]}
+    index = {key: i for i, key in enumerate(dict.fromkeys(map(label_key, matched[0] + matched[1])))}
+    counts, places = [[0] * len(index) for _ in index], {}
+    row_of = {**{i: index[label_key(label)] for i, label in zip(rows, matched[0], strict=True)}, total_row: None}
+    column_of = {
+        **{j: index[label_key(label)] for j, label in zip(columns, matched[1], strict=True)},
+        total_column: None,
+    }
+    for i, row in row_of.items():
+        for j, column in column_of.items():
+            if i is not None and j is not None:
+                places[row, column] = place(i, j)
+                if row is not None and column is not None:
+                    counts[row][column] = count(i, j)
+    table = Table.of(counts, [names[key] for key in index])
+    if not table.n:
+        raise origin.error("the range holds no counts. Check its address.")
+    totals = [
+        (*at, grid[at[0] - corner[0]][at[1] - corner[1]], margin(table, region))
+        for region, at in places.items()
+        if None in region
+    ]
+    wrong = tuple(total for total in totals if number_in(re.sub(r",(?=\d{3})", "", total[2])) not in (None, total[3]))
+    notes += [
+        f"The total in {cell_name(i, j)} is {text}, but its counts add up to {right:,}" for i, j, text, right in wrong
+    ]
+    return Counts(table, tuple(notes), places, wrong)
+
+
+def margin(table: Table, region: Region) -> int:
+    i, j = region
+    if i is None:
+        return int(table.n if j is None else table.column_totals[j])
+    return int(table.row_totals[i] if j is None else table.counts[i][j])
+
+
+def counts_in_range(sheet: Sheet, cells: str) -> Counts:
+    rows, columns = parse_range(cells)
+    if max(len(rows), len(columns)) > MAX_CATEGORIES + 2:
+        raise sheet.origin.error(f"the range {cells} has more than {MAX_CATEGORIES:,} categories, which is the limit.")
+    sheet.refuse_uncalculated(rows[:-1], columns[:-1])
+
+    def outside() -> Grid | None:
+        if not (rows.start and columns.start):
+            return None
+        return sheet.block(range(rows.start - 1, rows.stop), range(columns.start - 1, columns.stop))
+
+    found = counts_in_grid(sheet.block(rows, columns), sheet.origin, (rows.start, columns.start), outside)
+    for region, (row, column) in found.places.items():
+        if None not in region and (row, column) in sheet.uncalculated:
+            sheet.refuse_uncalculated(range(row, row + 1), [column])
+    return replace(found, notes=(*sheet.notes, *found.notes))

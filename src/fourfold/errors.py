@@ -1,0 +1,24 @@
+"""The one exception that users are meant to see."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad or ambiguous input. The message names the place, the cause and the remedy."""
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    """A user's text as it appears inside a message."""
+    return f"'{text}'" if len(text) <= limit else f"'{text[: limit - 1]}…'"
+
+
+def listing(items: Iterable[str], limit: int = 8) -> str:
+    """`a, b and c`, cut short after `limit` items."""
+    names = list(items)
+    if len(names) > limit:
+        return f"{', '.join(names[:limit])} and {len(names) - limit:,} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,0 +1,1 @@
+"""Counts to statistics, on exact fractions. No files and no Qt."""

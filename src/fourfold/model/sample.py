@@ -1,0 +1,117 @@
+"""Everything that a statistic may depend on: the counts, and the user's settings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from fourfold.errors import InputError
+from fourfold.model.table import Table
+
+if TYPE_CHECKING:
+    from fourfold.model.bootstrap import Clusters
+    from fourfold.model.panel import Panel
+    from fourfold.model.scores import Scores
+
+WEIGHTINGS = ("linear", "quadratic", "custom")
+
+
+@dataclass(frozen=True)
+class Settings:
+    confidence: Fraction = Fraction(95, 100)
+    weights: str | None = None  # the weights that a reported "kappa" was meant to use
+    weight_matrix: tuple[tuple[Fraction, ...], ...] | None = None
+    threshold: Fraction | None = None
+    rule: str = "ge"
+    lower_is_positive: bool = False
+    prevalence: Fraction | None = None
+    cost_fn: Fraction | None = None
+    cost_fp: Fraction | None = None
+    seed: int = 0
+    scale: str | None = None  # the verbal scale for kappa
+
+    def __post_init__(self) -> None:
+        if not Fraction(1, 1000) <= self.confidence <= 1 - Fraction(1, 10**9):
+            raise InputError("The confidence level must lie between 0 and 1, such as 0.95.")
+        if self.prevalence is not None and not 0 <= self.prevalence <= 1:
+            raise InputError("The prevalence must lie between 0 and 1, such as 0.02 or 2%.")
+        if any(cost is not None and not 0 <= cost <= 10**15 for cost in (self.cost_fn, self.cost_fp)):
+            raise InputError("A cost must lie between 0 and 10^15.")
+        if self.threshold is not None and abs(self.threshold) > 10**308:
+            raise InputError("The threshold must lie between -1e308 and 1e308.")
+        if self.rule not in ("ge", "gt"):
+            raise InputError("The rule must be ge (at or above the threshold) or gt (strictly above).")
+        if self.weights not in (None, *WEIGHTINGS):
+            raise InputError("The weights must be linear, quadratic or a matrix.")
+        if self.seed < 0:
+            raise InputError("The seed must be a whole number, 0 or more.")
+        for i, row in enumerate(matrix := self.weight_matrix or ()):
+            if len(row) != len(matrix) or row[i] != 1 or not all(0 <= weight <= 1 for weight in row):
+                raise InputError("A weight matrix is square, with 1 on its diagonal and weights from 0 to 1 elsewhere.")
+
+    @property
+    def has_costs(self) -> bool:
+        return self.cost_fn is not None and self.cost_fp is not None
+
+    @property
+    def comparison(self) -> str:
+        """The sign in `score ≥ threshold`."""
+        return ("≤<" if self.lower_is_positive else "≥>")[self.rule == "gt"]
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """A second classifier on the same cases."""
+
+    discordant: tuple[int, int] | None = None  # cases that only the first got right, and only the second
+    scores: Scores | None = None
+    variance: float | None = None  # of the difference of the AUCs
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    table: Table | None = None
+    panel: Panel | None = None
+    scores: Scores | None = None
+    settings: Settings = field(default_factory=Settings)
+    pairing: Pairing | None = None
+    clusters: Clusters | None = None
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        source = self.table or self.panel or self.scores
+        return source.categories if source is not None else ()
+
+    @property
+    def positions(self) -> tuple[Fraction, ...] | None:
+        source = self.table or self.panel
+        return source.positions if source else None
+
+    @property
+    def n(self) -> int:
+        if self.scores is not None:
+            return self.scores.positive_total + self.scores.negative_total
+        source = self.table or self.panel
+        return source.n if source else 0
+
+    def against_rest(self, i: int) -> Sample:
+        """Category i as the positive class of a binary sample."""
+        if len(self.categories) == 2 and i == 0:
+            return self
+        return Sample(
+            table=self.table and self.table.against_rest(i),
+            panel=self.panel and self.panel.against_rest(i),
+            scores=None if self.scores is None else self.scores.with_classes_swapped().reversed,
+            settings=replace(self.settings, weight_matrix=None, prevalence=None, cost_fn=None, cost_fp=None),
+        )
+
+
+def sample_of_scores(scores: Scores, settings: Settings) -> Sample:
+    """Scores read in the stated direction, with their table at the stated threshold."""
+    if scores.lower_is_positive != settings.lower_is_positive:
+        scores = scores.reversed
+    if settings.threshold is None:
+        return Sample(scores=scores, settings=settings)
+    table = scores.table_at(scores.cut(settings.threshold, settings.rule == "ge"))
+    return Sample(table=table, scores=scores, settings=settings)

@@ -1,0 +1,1 @@
+"""One description of a review's results, rendered as text, JSON, HTML, PDF and xlsx."""

@@ -1,0 +1,117 @@
+"""Results as JSON values, under the public names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from fourfold.model.figures import Figures, figures_of
+from fourfold.model.values import Undefined, Value
+from fourfold.review.results import Results
+
+if TYPE_CHECKING:
+    from fourfold.auditing.judge import Finding
+    from fourfold.auditing.verdict import Audit
+
+Json = dict[str, Any]
+_PER_CATEGORY = (
+    "cohen_kappa",
+    "fleiss_kappa",
+    "pabak",
+    "prevalence_index",
+    "bias_index",
+    "positive_agreement",
+    "sensitivity",
+    "specificity",
+    "ppv",
+    "npv",
+    "f1",
+)
+
+
+def value(figure: Value | None) -> Json:
+    if figure is None or isinstance(figure, Undefined):
+        return {"exact": None, "value": None} | ({"undefined": figure.reason} if figure else {})
+    return {"exact": str(figure) if isinstance(figure, Fraction) else None, "value": float(figure)}
+
+
+def _statistics(figures: Figures, names: Iterable[str]) -> Json:
+    return {name: value(figures[name]) for name in names if name in figures}
+
+
+def _finding(finding: Finding) -> Json:
+    words = {key: text for key, text in (("method", finding.method), ("remark", finding.remark)) if text}
+    return {
+        "statistic": finding.statistic,
+        "reported": finding.reported,
+        "where": finding.where,
+        "verdict": finding.verdict,
+        **value(finding.value),
+        **words,
+    }
+
+
+def _audit(audit: Audit) -> Json:
+    explanations = [
+        {
+            "causes": list(found.causes),
+            "text": " ".join(filter(None, [found.text, found.rows and f"{found.rows}."])),
+            "remedy": found.remedy,
+            "table": found.table and [list(row) for row in found.table.counts],
+        }
+        for found in audit.explanations
+    ]
+    return {
+        "verdict": audit.verdict,
+        "findings": list(map(_finding, audit.findings)),
+        "explanations": explanations,
+        "unread": audit.unread,
+    }
+
+
+def as_json(results: Results, only: Sequence[str] = ()) -> Json:
+    sample, accounting, figures = results.sample, results.analysis.accounting, results.figures
+    excluded = [{"reason": own.reason, "count": own.count, "cells": list(own.cells)} for own in accounting.excluded]
+    data: Json = {
+        "n": sample.n,
+        "categories": list(sample.categories),
+        "table": sample.table and [list(row) for row in sample.table.counts],
+        "rows": {"read": accounting.read, "used": accounting.used, "excluded": excluded},
+        "statistics": _statistics(results.figures_for(None), only) if only else _statistics(figures, figures),
+        "notes": [*results.analysis.notes, *(results.audit.notes if results.audit else ())],
+        "conventions": results.conventions(),
+    }
+    if sample.clusters and any("bootstrap" in name for name in data["statistics"]):
+        data["notes"].append(f"Bootstrap: {sample.clusters.resampled(sample.settings.seed)}")
+    if not only:
+        data["notes"] += results.reading()
+        if per_category := results.per_category():
+            data["per_category"] = {name: _statistics(own, _PER_CATEGORY) for name, own in per_category.items()}
+        if panel := sample.panel:
+            pairs = panel.pairwise_kappas.items()
+            data["pairwise"] = [
+                {"raters": [panel.raters[i], panel.raters[j]], **value(kappa)} for (i, j), kappa in pairs
+            ]
+        if results.abstentions:
+            data["missing"] = {
+                "columns": [
+                    {"name": name, "missing": absent, "items": items} for name, absent, items in results.abstentions
+                ],
+                "policies": {
+                    name: {
+                        "table": [list(row) for row in table.counts],
+                        "statistics": _statistics(figures_of(table), ("observed_agreement", "cohen_kappa")),
+                    }
+                    for name, table in results.missing_policies.items()
+                },
+            }
+    if results.outcomes:
+        data["limits"] = [
+            {"limit": str(outcome.limit), "met": outcome.met, **value(outcome.value)} for outcome in results.outcomes
+        ]
+    if results.groups:
+        data["groups"] = {name: as_json(group, only) for name, group in results.groups.items()}
+    if results.second and results.comparison:
+        data["second"], data["comparison"] = as_json(results.second, only), results.comparison.sentences
+    return data | (_audit(results.audit) if results.audit else {})

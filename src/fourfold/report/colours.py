@@ -1,0 +1,42 @@
+"""Colours for plots and tables. The series colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Palette:
+    paper: str
+    panel: str
+    ink: str
+    quiet: str
+    rule: str
+    diagonal: str
+    good: str
+    bad: str
+    doubt: str
+    good_wash: str
+    bad_wash: str
+    doubt_wash: str
+    series: tuple[str, ...]
+
+    def of_series(self, colour: int) -> str:
+        return self.quiet if colour < 0 else self.series[colour % len(self.series)]
+
+    def heat(self, value: float) -> tuple[int, ...]:
+        """From the paper's colour at 0 towards blue at 1 and orange at -1."""
+        start, end = rgb(self.paper), rgb(self.series[0 if value > 0 else 1])
+        return tuple(round(a + (b - a) * min(abs(value), 1) * 0.75) for a, b in zip(start, end, strict=True))
+
+
+def rgb(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour[1:]))
+
+
+LIGHT = Palette(
+    "#ffffff", "#f4f5f7", "#1c2128", "#5d6672", "#d5d9df", "#e4eef7", "#0a5c99", "#b03e00", "#6b5a00", "#e0eefa", "#fde6d6", "#fbf3cf",
+    ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b87d00", "#56b4e9"),
+)  # fmt: skip
+DARK = Palette(
+    "#1b1e23", "#25292f", "#e6e9ed", "#a0a9b5", "#3d434c", "#233444", "#7cc4f5", "#ffa466", "#e8d566", "#1d3850", "#52301a", "#453f1a",
+    ("#56b4e9", "#ff8a3d", "#2fc79b", "#e092bd", "#f0c442", "#3f8fd0"),
+)  # fmt: skip

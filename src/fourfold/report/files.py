@@ -1,0 +1,93 @@
+"""Writes reports and exports."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from fourfold.data.output import replacing, write_rows
+from fourfold.errors import InputError
+from fourfold.model.catalogue import Tier
+from fourfold.model.values import Undefined, fraction
+from fourfold.report.describe import report
+from fourfold.review.results import Results
+
+REPORT_SUFFIXES = (".pdf", ".html", ".htm", ".xlsx")
+_MOST_EXPANDED = 100_000  # a larger typed table is exported with a column of frequencies
+Row = list[str | float | None]
+
+
+def _sources(studies: Sequence[Results]) -> list[str]:
+    return [file.path for results in studies for file in results.study.files]
+
+
+def write_report(path: Path, studies: Sequence[Results]) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in REPORT_SUFFIXES:
+        raise InputError(f"{path}: a report's name must end in .pdf, .html or .xlsx.")
+    for results in studies:
+        if results.analysis.problem:
+            raise InputError(f"{results.study.name}: {results.analysis.problem}")
+    with replacing(path, _sources(studies)) as file:
+        blocks, title = report(studies), studies[0].study.name if len(studies) == 1 else "fourfold review"
+        if suffix == ".xlsx":
+            from fourfold.report.xlsx import write_xlsx
+
+            write_xlsx(file, blocks, studies)
+        elif suffix == ".pdf":
+            from fourfold.report.pdf import as_pdf
+
+            file.write(as_pdf(blocks, title))
+        else:
+            from fourfold.report.html import as_html
+
+            file.write(as_html(blocks, title).encode(errors="replace"))
+
+
+def pair_rows(results: Results) -> Iterator[Row]:
+    table = results.sample.table
+    if results.analysis.counted:
+        from fourfold.data.items import Items
+
+        yield from Items(results.analysis).export()
+    elif table:
+        cells = [
+            (first, second, table.counts[i][j])
+            for i, first in enumerate(table.categories)
+            for j, second in enumerate(table.categories)
+        ]
+        if table.n > _MOST_EXPANDED or not all(map(max, table.row_totals, table.column_totals)):
+            yield [*table.names, "count"]
+            yield from ([first, second, count] for first, second, count in cells)
+        else:
+            yield ["id", *table.names]
+            pairs = (pair for *pair, count in cells for _ in range(count))
+            yield from ([number, *pair] for number, pair in enumerate(pairs, 1))
+
+
+def table_rows(results: Results) -> Iterator[Row]:
+    if (table := results.sample.table) is None:
+        raise InputError("This study has no table of counts: it has three or more raters, or scores with no threshold.")
+    yield [f"{table.names[0]} \\ {table.names[1]}", *table.categories, "Total"]
+    yield from (
+        [label, *row, total] for label, row, total in zip(table.categories, table.counts, table.row_totals, strict=True)
+    )
+    yield ["Total", *table.column_totals, table.n]
+
+
+def result_rows(results: Results) -> Iterator[Row]:
+    """With the table first, since PABAK is never given without it."""
+    if results.sample.table:
+        yield from table_rows(results)
+        yield []
+    yield ["Figure", "Value", "Exact value", "Method, or why undefined", "Name"]
+    for entry in results.figures.entries(Tier.DETAIL):
+        value = results.figures[entry.name]
+        number, remark = ("undefined", value.reason) if isinstance(value, Undefined) else (float(value), entry.method)
+        # Spaces round the stroke keep a spreadsheet from reading 1/25 as a date.
+        yield [entry.title, number, fraction(value, 200).replace("/", " / "), remark, entry.name]
+
+
+EXPORTS = {"pairs": pair_rows, "table": table_rows, "results": result_rows}
+
+
+def export(path: Path, results: Results, what: str) -> None:
+    write_rows(path, EXPORTS[what](results), _sources([results]))

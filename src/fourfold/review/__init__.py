@@ -1,0 +1,1 @@
+"""The document: immutable studies, pure edits, their results, and the saved file."""

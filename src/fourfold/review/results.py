@@ -1,0 +1,168 @@
+"""Everything that follows from a study, each part worked out on first use. Every face shows this."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from fourfold.data.analysis import Analysis, analyse
+from fourfold.errors import listing, quoted
+from fourfold.model.catalogue import AGREE
+from fourfold.model.figures import Figures
+from fourfold.model.limits import Limit, Outcome
+from fourfold.model.reading import agreement_reading, classification_reading
+from fourfold.model.table import Table
+from fourfold.model.values import percent, typed
+from fourfold.review.study import Study
+
+if TYPE_CHECKING:
+    from fourfold.auditing.claims import Printout
+    from fourfold.auditing.verdict import Audit
+    from fourfold.model.compare import Comparison
+
+_MOST_CATEGORIES = 100  # shown one by one
+
+
+class Results:
+    def __init__(self, study: Study, analysis: Analysis | None = None) -> None:
+        self.study, self.analysis = study, analysis or analyse(study.dataset)
+        self.sample, self.view = self.analysis.sample, study.view
+        self._figures: dict[str | None, Figures] = {}
+
+    def figures_for(self, view: str | None) -> Figures:
+        if view not in self._figures:
+            figures = Figures(self.sample, view)
+            figures.terms = next(iter(self._figures.values()), figures).terms  # the views share their arithmetic
+            self._figures[view] = figures
+        return self._figures[view]
+
+    @property
+    def figures(self) -> Figures:
+        return self.figures_for(self.view)
+
+    def reading(self, view: str | None = None) -> list[str]:
+        read = agreement_reading if (view or self.view) == AGREE else classification_reading
+        return read(self.figures_for(None))
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        figures = self.figures_for(None if self.study.dataset.has_reference else AGREE)
+        return [limit.judge(figures) for limit in self.study.limits]
+
+    @property
+    def kappa_limit(self) -> Limit | None:
+        return next((limit for limit in self.study.limits if limit.statistic == "cohen_kappa"), None)
+
+    @cached_property
+    def second(self) -> Results | None:
+        """The other classifier on the same cases."""
+        analysis = self.analysis
+        if analysis.second is None:
+            return None
+        return Results(
+            self.study,
+            Analysis(analysis.dataset, analysis.labelling, analysis.second, counted=analysis.counted, is_group=True),
+        )
+
+    @property
+    def classifier_name(self) -> str:
+        source = self.sample.scores if self.sample.scores is not None else self.sample.table
+        return source.names[1] if source is not None else self.study.name
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        from fourfold.model.compare import compare
+
+        if self.second is None:
+            return None
+        return compare([(results.classifier_name, results.figures) for results in (self, self.second)], paired=True)
+
+    @cached_property
+    def groups(self) -> dict[str, Results]:
+        return {name: Results(self.study, analysis) for name, analysis in self.analysis.groups.items()}
+
+    def per_category(self, view: str | None = None) -> dict[str, Figures]:
+        """Each category against the rest, where there are more than two."""
+        categories = self.sample.categories
+        if not 2 < len(categories) <= _MOST_CATEGORIES or self.sample.scores is not None:
+            return {}
+        return {name: Figures(self.sample.against_rest(i), view or self.view) for i, name in enumerate(categories)}
+
+    @cached_property
+    def abstentions(self) -> list[tuple[str, int, int]]:
+        """Each column's name, its missing values and its items; empty if nothing is missing."""
+        counted = self.analysis.counted
+        found = counted.coding.abstentions() if counted and not self.analysis.is_group else []
+        return found if any(missing for _, missing, _ in found) else []
+
+    @cached_property
+    def missing_policies(self) -> dict[str, Table]:
+        from fourfold.model.missing import policies
+
+        counted, table = self.analysis.counted, self.sample.table
+        return (
+            policies(table, counted.gaps) if table and counted and counted.gaps and table.k <= _MOST_CATEGORIES else {}
+        )
+
+    def conventions(self, view: str | None = None) -> list[str]:
+        sample, settings, stated = self.sample, self.sample.settings, []
+        if sample.table:
+            roles = ("", "") if (view or self.view) == AGREE else (" (actual)", " (predicted)")
+            stated.append(f"rows: {sample.table.names[0]}{roles[0]}; columns: {sample.table.names[1]}{roles[1]}")
+        if len(sample.categories) == 2:
+            stated.append(f"positive: {quoted(sample.categories[0])}")
+        else:
+            stated.append(
+                f"order: {listing(sample.categories, 12).replace(' and ', ', ')}"
+                if sample.positions
+                else "no category order"
+            )
+        if sample.scores is not None:
+            side = "lower" if settings.lower_is_positive else "higher"
+            at = (
+                ""
+                if settings.threshold is None
+                else f"; positive if score {settings.comparison} {typed(settings.threshold)}"
+            )
+            stated.append(f"{side} scores are positive{at}; a tied pair counts one half")
+        if self.analysis.counted:
+            stated.append(
+                "items with fewer than two ratings are left out"
+                if sample.panel
+                else "rows with a missing value are left out"
+            )
+        return [*stated, f"{percent(settings.confidence)} intervals"]
+
+    @cached_property
+    def printout(self) -> Printout:
+        return printout_of(self.study, self.sample.categories)
+
+    @cached_property
+    def audit(self) -> Audit | None:
+        if not self.study.has_claims or self.analysis.is_group:
+            return None
+        from fourfold.auditing.verdict import audit
+
+        return audit(self.analysis, self.printout)
+
+    @property
+    def passes(self) -> bool:
+        """No limit is missed and no figure differs."""
+        return all(outcome.met for outcome in self.outcomes) and not (self.audit and self.audit.verdict == "discrepant")
+
+
+def printout_of(study: Study, categories: tuple[str, ...] = ()) -> Printout:
+    """All that was claimed of a study: pasted, named one by one, or found in its workbook."""
+    from fourfold.auditing.reader import read_claims, read_text
+
+    printout = read_text(study.reported, categories, dict(study.meanings))
+    printout.claims += read_claims(study.claims, categories)
+    if study.summaries:
+        from fourfold.auditing.cells import read_summaries
+
+        book = read_summaries(study.summaries, categories)
+        printout.claims += book.claims
+        printout.tables += book.tables
+        printout.unread += book.unread
+        printout.is_workbook = True
+    return printout
