@@ -1,10 +1,16 @@
 """The one exception that users are meant to see."""
 
+import re
 from collections.abc import Iterable
 
 
 class InputError(ValueError):
     """Bad or ambiguous input. The message names the place, the cause and the remedy."""
+
+    @property
+    def for_window(self) -> str:
+        """Without the command line's options, which the message gives in brackets."""
+        return re.sub(r" \(--[^()]*\)", "", str(self))
 
 
 def quoted(text: str, limit: int = 60) -> str:

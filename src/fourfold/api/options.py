@@ -19,7 +19,7 @@ from fourfold.data.source import Source
 from fourfold.errors import InputError, listing, quoted
 from fourfold.model.limits import Limit
 from fourfold.model.reading import SCALES
-from fourfold.model.sample import Settings
+from fourfold.model.sample import Settings, parse_weight_matrix
 from fourfold.model.values import parse_number
 from fourfold.review.importing import study_from
 from fourfold.review.study import Study
@@ -61,11 +61,12 @@ def settings_from(options: Options) -> Settings:
         raise InputError(f"The verbal scales are {listing(SCALES)}.")
     matrix = given.get("weights", "linear")
     if not isinstance(matrix, str) or "," in matrix:
-        rows = [row.split(",") for row in matrix.split("/")] if isinstance(matrix, str) else matrix
-        given |= {
-            "weights": "custom",
-            "weight_matrix": tuple(tuple(_number(w, "A weight") for w in row) for row in rows),
-        }
+        rows = (
+            parse_weight_matrix(matrix)
+            if isinstance(matrix, str)
+            else [[_number(w, "A weight") for w in row] for row in matrix]
+        )
+        given |= {"weights": "custom", "weight_matrix": tuple(map(tuple, rows))}
     elif matrix not in ("linear", "quadratic"):
         raise InputError(
             f"The weights must be linear, quadratic, or a matrix such as 1,.5,0/.5,1,.5/0,.5,1, not {quoted(matrix)}."

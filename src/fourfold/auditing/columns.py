@@ -14,6 +14,10 @@ def _overlap(cell: Cell, start: int, end: int) -> int:
     return min(cell.end, end) - max(cell.start, start)
 
 
+def _is_title(line: Line) -> bool:
+    return len(line.cells) == 1 and "|" not in line.text and len(line.text.split()) > 4
+
+
 def _by_cells(header: Sequence[Line], line: Line, numbers: Sequence[Number]) -> list[list[str]]:
     """Each number takes the cell above it on every line of the header."""
     stacks = []
@@ -85,6 +89,7 @@ def headings(
 ) -> list[tuple[str, Meaning | None]]:
     """The heading over each number, by whichever way of matching them makes most sense."""
     cells = [cell.text for cell in header[-1].cells]
+    header = [above for above in header[:-1] if not _is_title(above)] + [header[-1]]
     candidates = [_by_cells(header, line, numbers), _by_order(cells, len(numbers), vocabulary)]
     if "\t" not in line.text.strip():
         phrases = [phrase for cell in cells for phrase in _phrases(cell, vocabulary)]

@@ -91,7 +91,10 @@ def _table(run: list[_Row], above: Sequence[Line], vocabulary: Vocabulary) -> tu
             break
     else:
         figures = (vocabulary.meaning(cell.text) for line in above[:1] for cell in line.cells)
-        if sum(1 for meaning in figures if meaning and meaning.statistic) > 1:
+        is_among_figures = (
+            any(labels) and not all(map(vocabulary.category, labels)) and any(line.numbers for line in above[:1])
+        )
+        if is_among_figures or sum(1 for meaning in figures if meaning and meaning.statistic) > 1:
             return None
     is_labelled = all(labels) and len(set(labels)) == size
     names = labels if is_labelled else [str(i + 1) for i in range(size)]

@@ -33,8 +33,8 @@ CONVENTIONS: list[Mistake] = [
     mistakes.auc_from_labels,
     mistakes.auc_ties,
     mistakes.confidence_level,
-    mistakes.category_order,
     mistakes.weights,
+    mistakes.category_order,
     mistakes.averaging,
 ]
 INTAKE: list[Mistake] = [intake.missing_policy, intake.label_variants, intake.header_counted]
@@ -80,7 +80,7 @@ def _chance_of_one_hit(case: Case) -> float:
             chances["undefined"] = 0.002
         else:
             # An interval moves with its estimate, so it says little more unless it has many digits.
-            damping = 30 if target.part != "value" and target.names in estimates else 1
+            damping = 10 if target.part != "value" and target.names in estimates else 1
             is_exact = target.printed.relation == "="
             chances[target.printed.text] = (
                 min(damping * float(target.printed.unit) / (2 * reach[1]), 1) if is_exact else 1

@@ -68,18 +68,12 @@ def package_fault(case: Case, scenario: Scenario) -> Iterator[Guess]:
             fault(level, text, "Work it out as the area ± 1.96 standard errors."),
             cause="confidence_level package_fault",
         )
-    if table and table.k > 2 and {"pabak", "brennan_prediger"} & names:
+    if table and table.k > 2 and "pabak" in names:
         text = (
             f"epiR and pycm print 2 Po − 1 as PABAK for any table. For {table.k} categories it is (k Po − 1) / (k − 1)."
         )
-        limits: dict[str, Formula] = {
-            f"brennan_prediger{own}_{side}": lambda t, name=f"pabak{theirs}_{side}": t[name]  # type: ignore[misc]
-            for own, theirs in (("", "_clopper_pearson"), ("_student", ""))
-            for side in ("lower", "upper")
-        }
-        yield fault(
-            {"brennan_prediger": lambda t: t["pabak"], **limits}, text, "Report Brennan–Prediger's coefficient instead."
-        )
+        habits = replace(scenario.habits, anyway=("pabak",))
+        yield fault(replace(scenario, habits=habits), text, "Report Brennan–Prediger's coefficient instead.")
     if table and max(map(int.__mul__, table.row_totals, table.column_totals)) > _INT32 and "cohen_kappa" in names:
         text = "epiR's integer counts overflow once a row total × a column total passes 2³¹ − 1, so it prints NA."
         null_error = scenario.figures()["kappa_se_null"]

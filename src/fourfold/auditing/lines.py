@@ -25,6 +25,7 @@ _NOISE = re.compile(
     r"^\s*(?:#+>?|Out\[\d+\]:)?\s*\[\d+\](?= )|^(?:##|#>|Out\[\d+\]:)|np\.(?:float|int)\d+\(|array\(|\*+|(?<=[a-z²2])\(\d+\)"
 )
 _RULE = re.compile(r"[\s\-=_+|:─━│┼├┤┬┴┌┐└┘╭╮╰╯═╪╞╡]*[-=_─━═]{3}[\s\-=_+|:─━│┼├┤┬┴┌┐└┘╭╮╰╯═╪╞╡]*")
+_GLOSS = re.compile(r"^[\w.]+\([A-Za-z][^()]*\)(?=\s\s)")  # as in "FN(type 2 error)"
 _ECHO = re.compile(r"\s*(?:>>> |\.\.\. |> (?![\d.])|\+ +[A-Za-z]|In \[\d+\]:|\. [a-z]|Warning|Call:|roc\.default\()")
 
 
@@ -68,6 +69,7 @@ class Line:
         if self.is_echo:
             return []
         text = LEVEL.sub(lambda level: " " * len(level[0]), self.text)
+        text = _GLOSS.sub(lambda gloss: " " * len(gloss[0]), text)
         matches = (_NUMBER_WITH_COMMA if self.decimal_comma else _NUMBER).finditer(text)
         return [Number(printed, *match.span()) for match in matches if (printed := Printed.parse(match[0]))]
 

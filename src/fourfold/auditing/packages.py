@@ -9,17 +9,24 @@ class Package:
     signature: str
     labels: dict[str, str] = field(default_factory=dict)  # a label, and what it would be called elsewhere
     method: str = ""  # its default for a proportion's interval
+    drops_zeros: bool = False  # it prints 0.7000 as 0.7
     remedies: dict[str, str] = field(default_factory=dict)
 
 
 PACKAGES = {
     "caret": Package(
         r"Confusion Matrix and Statistics|Pos Pred Value|AccuracyLower",
+        drops_zeros=True,
         method="Clopper",
         remedies={
             "transposed": "In caret, pass the predictions first: confusionMatrix(data = predicted, reference = actual).",
             "positive_class": 'In caret, name the class: confusionMatrix(..., positive = "…").',
         },
+    ),
+    "epiR summary": Package(
+        r"\bdiag\.ac\b",
+        labels={"ap": "apparent prevalence", "tp": "prevalence", "se": "sensitivity", "diag.ac": "accuracy"},
+        method="Clopper",
     ),
     "epiR": Package(
         r"\$prop\.agree|Outcome \+|Apparent prevalence",
@@ -31,6 +38,7 @@ PACKAGES = {
     ),
     "yardstick": Package(
         r"\.estimator",
+        drops_zeros=True,
         remedies={
             "transposed": "In yardstick, check that truth = names the actual class and estimate = the prediction.",
             "positive_class": 'In yardstick, set event_level = "second", or make the positive class the first level.',
@@ -62,7 +70,13 @@ PACKAGES = {
     "DescTools": Package(r"lwr\.ci", remedies={"confidence_level": "In DescTools, set conf.level to the level meant."}),
     "pycm": Package(
         r"Overall RACC|Kappa Unbiased|Zero-one Loss",
-        labels={"95% ci": "accuracy 95% CI", "standard error": "accuracy standard error", "p-value": "another test"},
+        drops_zeros=True,
+        labels={
+            "95% ci": "accuracy 95% CI",
+            "standard error": "accuracy standard error",
+            "p-value": "another test",
+            "auc(area under the roc curve)": "balanced accuracy",
+        },
         remedies={"transposed": "In pycm, pass actual_vector and predict_vector by name."},
     ),
     "scikit-learn": Package(

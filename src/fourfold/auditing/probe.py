@@ -55,6 +55,11 @@ def probe_rows() -> list[list[str]]:
     return [["id", *columns], *([str(i), *row] for i, row in enumerate(zip(*columns.values(), strict=True), 1))]
 
 
+def probe_values() -> list[list[str | float | None]]:
+    """The same rows with the scores as numbers, for a spreadsheet."""
+    return [[float(cell) if "." in cell else cell for cell in row] for row in probe_rows()]
+
+
 # Each convention: its mistake, and what to say when the software does not make it.
 _AXES = ("Axes", mistakes.transposed, "The actual class is the reference, as meant.")
 _POSITIVE = ("Positive class", mistakes.positive_class, "'yes' is positive, as meant.")

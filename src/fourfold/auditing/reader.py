@@ -4,6 +4,7 @@ There are two general readers: a row of numbers under headings, and numbers that
 `name = value`, JSON and prose. Both take from what came before the statistic that a bare "SE" or "95% CI" belongs to.
 """
 
+import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -32,6 +33,7 @@ _KAPPAS = (
 _HYPOTHESIS = re.compile(r"(?i)\b(of|null|alternative) (h0|hypothesis)|^\s*H[01a]:")
 _ROC_CASES = re.compile(r"(\d+) controls \(.*?\) [<>] (\d+) cases")
 _BETWEEN_LIMITS = re.compile(r"(?i)\s*(,|;|to|and|[-–—]|\.\.)?\s*")
+_BETWEEN_ITEMS = re.compile(r"[\s)\]]*(?:[,/]\s*(?:and\s+)?|and\s+)")
 _COUNTING = re.compile(r"(?i)\s?(raters|coders|readers|categories|classes|×)")
 _ITEMS = re.compile(r"(?i)\s(items|subjects|pairs|observations|samples|patients|documents|images|records)\b")
 _OF_CLASSES = re.compile(r"(?i)\b(support|class(es)?|response|category)\b")
@@ -70,6 +72,8 @@ class _Reader:
             return {
                 n: Meaning("support", category=classes[n.start]) if n.start in classes else None for n in line.numbers
             }
+        if self._is_row_of_words(line):
+            return {}
         if self._is_heading(line):
             return self._heading(line)
         self.header_is_open = False
@@ -79,11 +83,21 @@ class _Reader:
         """An echoed call such as `cohen_kappa_score(a, b, weights="linear")` labels the value printed after it."""
         calls = (self.vocabulary.meaning(name) for name in re.findall(r"([A-Za-z_]\w{2,60})\(", line.text))
         meaning = next((meaning for meaning in calls if meaning and meaning.statistic), None)
+        if method := re.search(r"(?i)kappa.*method\s*=\s*['\"](\w+)", line.text[:300]):
+            meaning = self.vocabulary.meaning(f"{method[1]} kappa") or meaning
         if meaning and (option := re.search(r"(?:weights?|average)\s*=\s*['\"]([\w-]+)", line.text)):
             meaning = self.vocabulary.meaning(f"{CATALOGUE[meaning.statistic].title} {option[1]}") or meaning
         if not line.text.lstrip().startswith(("+", "...", "Warning", "Call", "roc.")):
             self.header, self.title, self.title_text, self.current = [], meaning or Meaning(), "", meaning
         return {}
+
+    def _is_row_of_words(self, line: Line) -> bool:
+        """Such as "Good  Poor" among rows of numbers, which must not be taken for a new header."""
+        if line.numbers or not self.header or self.header_is_open or not self.lines[line.number - 2].text.strip():
+            return False
+        texts = [cell.text for cell in line.cells]
+        is_heading = any(self.vocabulary.meaning(text) or self.vocabulary.category(text) for text in texts[1:])
+        return len(texts) == len(self.header[-1].cells) > 1 and not is_heading
 
     def _is_heading(self, line: Line) -> bool:
         if not line.numbers:
@@ -146,7 +160,7 @@ class _Reader:
     def _split_row(self, line: Line) -> tuple[str, int, list[Number]] | None:
         """A row's label, where the label ends, and its numbers; None if words stand between the numbers."""
         numbers = line.numbers
-        gaps = [line.text[one.end : other.start] for one, other in zip(numbers, numbers[1:], strict=False)]
+        gaps = [line.text[one.end : other.start] for one, other in itertools.pairwise(numbers)]
         first = max((i + 1 for i, gap in enumerate(gaps) if re.search(r"[^\W\d]", gap.replace(" to ", ""))), default=0)
         if first > 2 or len(numbers) > _MOST_COLUMNS or re.search(r"[=:]\W*$", line.text[: numbers[first].start]):
             return None
@@ -257,6 +271,14 @@ class _Reader:
         for number, cell, (text, _) in zip(numbers, cells, columns, strict=True):
             if "".join(words_of(text)) in ASIDES:
                 found[number] = None
+            elif (
+                cell
+                and cell.statistic == "n"
+                and row
+                and row.statistic == "accuracy"
+                and (number.printed.value or 0) % 1
+            ):
+                found[number] = row  # a data frame repeats the accuracy across its row
             elif cell and (meaning := self._complete(cell, owner)):
                 found[number] = meaning
                 owner = meaning if cell.statistic and not _is_count(cell) else owner
@@ -266,7 +288,7 @@ class _Reader:
     def _with_limits(self, line: Line, found: Found) -> Found:
         """Two numbers for one interval are its limits, and so are two in brackets after an estimate."""
         numbers = line.numbers
-        for position, (one, other) in enumerate(zip(numbers, numbers[1:], strict=False)):
+        for position, (one, other) in enumerate(itertools.pairwise(numbers)):
             meaning, before = found.get(one), numbers[position - 1] if position else None
             if one not in found and before and (owner := found.get(before)) and owner.part == "value":
                 is_bracketed = re.fullmatch(r"\s*[(\[]\s*", line.text[before.end : one.start]) and re.match(
@@ -308,7 +330,8 @@ class _Reader:
     def _sentence(self, line: Line) -> Found:
         found: Found = {}
         start, previous = 0, None
-        for number in line.numbers:
+        listed: list[Meaning | None] = []  # named in advance, as in "A and B were 1 and 2"
+        for position, number in enumerate(line.numbers):
             label, after = line.text[start : number.start], line.text[number.end : number.end + 60]
             if (
                 re.match(r"['\"]?\s*:\s*\{", after)
@@ -325,10 +348,14 @@ class _Reader:
                 start = start if after.lstrip("'\" ").startswith(":") else number.end
                 continue
             label, start = self._follow_braces(label), number.end
-            has_words = re.search(r"[^\W\d_]", label) and not (
+            has_words = bool(re.search(r"[^\W\d_]", label)) and not (
                 previous in found and _BETWEEN_LIMITS.fullmatch(label) and self._awaits_limit(found, previous)
             )
             meaning = self._in_scope(label, self.vocabulary.meaning_in_sentence(label)) if has_words else None
+            if listed and _BETWEEN_ITEMS.fullmatch(label) and not self._awaits_limit(found, previous):
+                meaning, has_words = listed.pop(0), False
+            elif has_words and (names := self._names_ahead(label, line, position)):
+                meaning, *listed = names
             if words_of(label)[-1:] == ("for",) or (
                 meaning and not meaning.statistic and meaning.part == "value" and previous
             ):
@@ -341,6 +368,10 @@ class _Reader:
                 and self.title.statistic
             ):
                 meaning = self.title  # the value printed after an echoed call
+            following = line.numbers[position + 1 : position + 2]
+            if meaning and meaning.part == "value" and following and not _is_count(meaning):
+                # Several bare numbers after one label are for classes or models that we cannot tell apart.
+                meaning = meaning if line.text[number.end : following[0].start].strip(" |\t") else None
             if meaning is None:
                 meaning = self._following(label, after, number, found.get(previous) if previous else None)
             if meaning and (meaning := self._complete(meaning, self.current)):
@@ -353,6 +384,17 @@ class _Reader:
             previous = number
         self._follow_braces(line.text[start:])
         return self._with_limits(line, found)
+
+    def _names_ahead(self, label: str, line: Line, position: int) -> list[Meaning | None]:
+        if not re.search(r"\b(were|are|of)\s*$|[=:]\s*$", label) or not re.search(r",|\band\b|/", label):
+            return []
+        after = line.text[line.numbers[position].end :][:200]
+        if "respectively" not in after and not re.match(r"\s*(,|and|/)\s*(and\s+)?[\d.]", after):
+            return []
+        names = self.vocabulary.listed(label)
+        while names and names[0] is None:  # the sentence's opening words
+            names.pop(0)
+        return names if len(names) > 1 else []
 
     @staticmethod
     def _awaits_limit(found: Found, previous: Number | None) -> bool:

@@ -25,13 +25,7 @@ _MOST_CHECKED = 50_000
 _BOXES_AT_ONCE = 1 << 13
 _RATIOS = {"lr_positive", "lr_negative", "diagnostic_odds_ratio"}  # undefined only where they are infinite
 # In the order in which they narrow the search most cheaply.
-_MONOTONE = (
-    "prevalence support sensitivity specificity false_positive_rate false_negative_rate true_positives true_negatives "
-    "false_positives false_negatives accuracy observed_agreement pabak error_rate agreements disagreements "
-    "prevalence_index bias_index detection_rate detection_prevalence ppv npv false_discovery_rate false_omission_rate "
-    "f1 positive_agreement negative_agreement youden_j balanced_accuracy brennan_prediger expected_agreement "
-    "cohen_kappa scott_pi mcc lr_positive lr_negative diagnostic_odds_ratio total_cost"
-).split()
+_MONOTONE = ["prevalence", "support", "sensitivity", "specificity", "false_positive_rate", "false_negative_rate", "true_positives", "true_negatives", "false_positives", "false_negatives", "accuracy", "observed_agreement", "pabak", "error_rate", "agreements", "disagreements", "prevalence_index", "bias_index", "detection_rate", "detection_prevalence", "ppv", "npv", "false_discovery_rate", "false_omission_rate", "f1", "positive_agreement", "negative_agreement", "youden_j", "balanced_accuracy", "brennan_prediger", "expected_agreement", "cohen_kappa", "scott_pi", "mcc", "lr_positive", "lr_negative", "diagnostic_odds_ratio", "total_cost"]
 Boxes = NDArray[np.int64]  # five rows: the first row's total, then the least and greatest a, then d
 
 

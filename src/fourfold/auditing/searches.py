@@ -48,7 +48,7 @@ def _survivors(case: Case, tables: Table) -> Ints | None:
     for printed in case.wrong_tables[:1]:
         sizes = np.sort(np.array(tables.counts)[:, :, alive].reshape(tables.k**2, -1), axis=0)
         wanted = sorted([count for row in printed.table.counts for count in row] + [0] * tables.k**2)[-(tables.k**2) :]
-        alive, is_tested = alive[(sizes.T == wanted).all(axis=1)], True
+        alive, is_tested = alive[(wanted == sizes.T).all(axis=1)], True
     return alive if is_tested else None
 
 

@@ -5,12 +5,14 @@ from fractions import Fraction
 
 from fourfold.auditing.claims import Claim, Meaning, Printed, Printout
 from fourfold.auditing.judge import Target
+from fourfold.auditing.packages import PACKAGES
 from fourfold.data.labels import Rules, label_key, resolve
 from fourfold.model.catalogue import CATALOGUE
 from fourfold.model.sample import Sample
 
 NEGATIVE_CLASS = "\0negative"
 _WEIGHTED = {"cohen_kappa": "weighted_kappa_{}", "gwet_ac1": "gwet_ac2_{}"}
+_THOUSANDTH = Fraction(1, 1000)
 _KINDS = ("linear", "quadratic")
 _AS_PERCENT = ("f1", "balanced_accuracy", "expected_agreement", "auc", "_macro", "_micro", "_weighted")
 
@@ -84,6 +86,10 @@ def settle(printout: Printout, sample: Sample, is_labelled: bool) -> list[Target
         c.meaning.weights not in (None, "none") or c.meaning.statistic.startswith("weighted_kappa")
         for c in printout.claims
     )
+    drops_zeros = bool(printout.package) and PACKAGES[printout.package].drops_zeros
+    drops_zeros = drops_zeros and 2 * sum(claim.printed.unit <= _THOUSANDTH for claim in printout.claims) > len(
+        printout.claims
+    )
     targets = []
     for claim in printout.claims:
         meaning, doubt = claim.meaning, ""
@@ -95,5 +101,8 @@ def settle(printout: Printout, sample: Sample, is_labelled: bool) -> list[Target
         elif meaning.level is not None and not 0 < meaning.level < 1:
             claim = replace(claim, meaning=replace(meaning, level=None))
         names = _names(meaning, sample, has_weighted)
-        targets.append(Target(claim, names, _on_scale(claim), category, printout.methods, doubt))
+        target = Target(claim, names, _on_scale(claim), category, printout.methods, doubt)
+        if drops_zeros and not target.is_count and meaning.part != "p" and abs(target.printed.value or 0) <= 1:
+            target = replace(target, printed=replace(target.printed, unit=min(target.printed.unit, _THOUSANDTH)))
+        targets.append(target)
     return targets

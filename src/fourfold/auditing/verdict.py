@@ -10,7 +10,7 @@ from fourfold.auditing.claims import Printout
 from fourfold.auditing.explain import Explanation, explain, lookalikes
 from fourfold.auditing.judge import MATCH, MISMATCH, UNCHECKED, Finding, Scenario, Target, judge, shows
 from fourfold.auditing.targets import settle
-from fourfold.data.analysis import Analysis
+from fourfold.data.analysis import Analysis, analyse
 from fourfold.errors import listing, plural, quoted
 from fourfold.model.sample import Sample
 from fourfold.model.table import default_labels
@@ -139,12 +139,15 @@ def audit(analysis: Analysis, printout: Printout) -> Audit:
     if sample.pairing:
         cases.append(_case(analysis, sample, printout))
     if analysis.labelling.positive_is_assumed and sample.table:
-        cases.append(_case(analysis, sample.against_rest(1), printout))
-    case = min(cases, key=lambda case: (len(case.wrong), -len(case.right)))
+        dataset = analysis.dataset
+        other = analyse(replace(dataset, rules=replace(dataset.rules, positive=sample.categories[1])))
+        cases.append(_case(other, replace(other.sample, clusters=None), printout))
+    cases.sort(key=lambda case: (len(case.wrong), -len(case.right)))
+    explained = ((case, explain(case)) for case in (cases if cases[0].wrong else cases[:1]))
+    case, explanations = next((pair for pair in explained if pair[1]), (cases[0], []))
     if case.truth.sample.categories != sample.categories:
-        notes.append(
-            f"Nothing says which class is positive; the figures take {quoted(sample.categories[1])} (--positive)."
-        )
+        positive = quoted(sample.categories[1])
+        notes.append(f"Nothing says which class is positive; the figures take {positive} (--positive).")
     notes += _broken_link(printout, case.findings)
     is_wrong = any(finding.verdict == MISMATCH for finding in case.findings)
-    return Audit(printout, case.findings, explain(case), notes + ([] if is_wrong else lookalikes(case)))
+    return Audit(printout, case.findings, explanations, notes + ([] if is_wrong else lookalikes(case)))

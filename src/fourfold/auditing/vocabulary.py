@@ -29,11 +29,7 @@ _SPELLED = {
     "+": " pos ",
 }
 _FILLERS = frozenset(
-    "the a an of was were is are with and at to its our we had has an overall estimated estimate est value values "
-    "score scores coefficient coef coeff statistic stat measure index binary multiclass test validation val model "
-    "inter interrater rater raters reliability observed final mean for percent percentage pct asymptotic asymp "
-    "approximate approx normal cohen cohens metric estimator reached achieved gave showed giving equal about "
-    "approximately only good high moderate substantial fair poor excellent slight level class point".split()
+    ["the", "a", "an", "of", "was", "were", "is", "are", "with", "and", "at", "to", "its", "our", "we", "had", "has", "an", "overall", "estimated", "estimate", "est", "value", "values", "score", "scores", "coefficient", "coef", "coeff", "statistic", "stat", "measure", "index", "binary", "multiclass", "test", "validation", "val", "model", "inter", "interrater", "rater", "raters", "reliability", "observed", "final", "mean", "for", "percent", "percentage", "pct", "asymptotic", "asymp", "approximate", "approx", "normal", "cohen", "cohens", "metric", "estimator", "reached", "achieved", "gave", "showed", "giving", "equal", "about", "approximately", "only", "good", "high", "moderate", "substantial", "fair", "poor", "excellent", "slight", "level", "class", "point"]
 )
 _STARTS_ASIDE = frozenset(["between", "for", "in", "on", "across", "among", "against", "over", "from", "of", "at"])
 _AVERAGED = {"ppv": "precision", "sensitivity": "recall", "f1": "f1"}
@@ -58,6 +54,7 @@ _PARTS = {
     "p": "p; p value; pval; sig; significance; pr z; prob z; p z; p t; pr s; one sided pr z; two sided pr z; p vs 0; "
     "pr chisq; exact p; exact p value; sig 2 tailed; exact sig 2 tailed; exact pr s",
 }
+_QUALIFIER = re.compile(r"(?i)macro|micro|weight|avg|average|class|^mean")
 _NULL_ERRORS = ("aseunderh0", "senull", "nullse", "seunderh0", "ase0", "stdkappa0", "nullstandarderror")
 ASIDES = frozenset(
     ["df", "raters", "ratingspersubject", "numberofratingcategories", "numberofraters", "threshold", "categories"]
@@ -118,7 +115,7 @@ def named(name: str) -> Meaning:
 
 def _trimmed(words: Words, known: dict[str, Meaning]) -> Meaning | None:
     """Looks the words up, dropping as few filler words from the ends as it can."""
-    lead = next((i for i, word in enumerate(words) if word not in _FILLERS), len(words))
+    lead = next((i for i, word in enumerate(words) if word not in _FILLERS or word == "index"), len(words))
     trail = next((i for i, word in enumerate(reversed(words)) if word not in _FILLERS), len(words))
     spans = ((start, len(words) - cut) for start in range(lead + 1) for cut in range(trail + 1))
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
@@ -206,7 +203,7 @@ class Vocabulary:
     def meaning(self, label: str) -> Meaning | None:
         """Of a whole label. `Adjusted F-score` is not F1, though it ends like it."""
         if label not in self._meanings:
-            self._meanings[label] = self._meaning(self._own_labels.get(label.strip().casefold(), label)[-200:])
+            self._meanings[label] = self._meaning(self._own_labels.get(label.strip(" (").casefold(), label)[-200:])
         return self._meanings[label]
 
     def _meaning(self, label: str) -> Meaning | None:
@@ -223,9 +220,7 @@ class Vocabulary:
             )
             if inside and inside.statistic and not re.search(r"[a-z]{3} ", outside):
                 found = inside
-            elif len(outside.strip()) > 1 and not re.search(
-                r"(?i)macro|micro|weight|avg|average|class|mean", bracket[1]
-            ):
+            elif len(outside.strip()) > 1 and not _QUALIFIER.search(bracket[1]):
                 found = self._of_words(words_of(outside))
         if found and (level := LEVEL.search(label)):
             found = replace(found, level=Fraction((level[1] or level[2]).replace(",", ".")) / 100)
@@ -235,6 +230,8 @@ class Vocabulary:
         """Of the words before a number: the whole, or a phrase that ends them, or `kappa between them was`."""
         if found := self.meaning(text):
             return found
+        if re.search(r"\S\s{3,}$", text):  # a label in a column, not the end of a sentence
+            return None
         clause = re.split(r"[,;]\s|\.\s+(?=[A-Zκ])|\((?![^()]*\))|:\s(?=.*\w)", text[-200:])[-1]
         if clause != text and (found := self.meaning(clause)):
             return found
@@ -250,6 +247,11 @@ class Vocabulary:
                     if (found := _statistic(words[start:end])) and not set(words[end:]) & {*self._by_words, "chance"}:
                         return found
         return None
+
+    def listed(self, text: str) -> list[Meaning | None]:
+        """The meanings in `Sensitivity, specificity and PPV were`."""
+        names = re.split(r",\s*(?:and\s+)?|\s+and\s+|\s*/\s*", re.split(r"[.;]\s", text[-400:])[-1])
+        return [self.meaning_in_sentence(name) for name in names if name.strip()]
 
     def heading(self, text: str) -> Meaning | None:
         """The statistic that a title begins with, and the weights that it names."""

@@ -93,6 +93,17 @@ class Coding:
                 return column, min(map(column.first, codes.tolist()))
         return self.label_columns[0], 0
 
+    def not_scores(self) -> list[str]:
+        """What stands among the scores that is neither a number nor missing."""
+        columns = zip(self.rows.columns, self._not_scores, strict=True)
+        return [
+            column.spellings[code]
+            for column, codes in columns
+            if column.numbers is not None
+            for code in codes
+            if column.counts[code]
+        ]
+
     def cells_with(self, category: str) -> list[str]:
         """The first cells that hold a category."""
         index, cells = self.labelling.categories.index(category), []

@@ -11,7 +11,7 @@ from fourfold.data.address import Origin, cell_name, parse_range
 from fourfold.data.labels import label_key, number_in, tidy
 from fourfold.data.margins import TOTAL
 from fourfold.data.sheet import Grid, Sheet, cell_text
-from fourfold.errors import InputError, quoted
+from fourfold.errors import InputError
 from fourfold.model.expression import Region
 from fourfold.model.table import MAX_CATEGORIES, Table
 from fourfold.model.values import parse_count

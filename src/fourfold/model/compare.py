@@ -38,9 +38,7 @@ def _why_they_conflict(leaders: dict[str, int], names: list[str], entrants: Sequ
     def split(first: str, second: str) -> str:
         if first in leaders and second in leaders and leaders[first] != leaders[second]:
             titles = (CATALOGUE[name].title for name in (first, second))
-            return "{} leads on {} but {} on {}".format(
-                names[leaders[first]], next(titles), names[leaders[second]], next(titles)
-            )
+            return f"{names[leaders[first]]} leads on {next(titles)} but {names[leaders[second]]} on {next(titles)}"
         return ""
 
     if clash := split("auc", "accuracy") or split("auc", "f1"):

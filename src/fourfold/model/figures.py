@@ -10,7 +10,7 @@ from typing import Any
 import fourfold.model.statistics  # noqa: F401  (fills the catalogue)
 from fourfold.errors import InputError, listing, quoted
 from fourfold.model import working
-from fourfold.model.catalogue import CATALOGUE, Statistic, Tier, methods
+from fourfold.model.catalogue import CATALOGUE, CLASSIFY, Statistic, Tier, methods
 from fourfold.model.expression import Operation, Step
 from fourfold.model.sample import Sample, Settings
 from fourfold.model.table import Table
@@ -41,7 +41,9 @@ class Figures(Mapping[str, Value]):
 
     def __contains__(self, name: object) -> bool:
         entry = CATALOGUE.get(str(name))
-        return entry is not None and (self.view is None or self.view in entry.views) and entry.applies(self.sample)
+        if entry is None or (self.view is not None and self.view not in entry.views):
+            return False
+        return entry.applies(self.sample) or entry.of in self.terms.habits.anyway
 
     def __getitem__(self, name: str) -> Value:
         if name not in self:
@@ -63,6 +65,12 @@ class Figures(Mapping[str, Value]):
     def headline(self) -> list[Statistic]:
         """The few figures that matter, with the weighted kappa if the user chose weights."""
         names = [entry.name for entry in self.entries(Tier.HEADLINE)]
+        if self.view == CLASSIFY:
+            names.sort(
+                key=lambda name: ("Ranking", "Costs and prevalence", "Classification", "Agreement").index(
+                    CATALOGUE[name].group
+                )
+            )
         if (weighted := f"weighted_kappa_{self.sample.settings.weights}") in self:
             names.insert(1, weighted)
         return [CATALOGUE[name] for name in names]

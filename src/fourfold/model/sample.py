@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from fourfold.errors import InputError
 from fourfold.model.table import Table
+from fourfold.model.values import parse_number
 
 if TYPE_CHECKING:
     from fourfold.model.bootstrap import Clusters
@@ -15,6 +17,11 @@ if TYPE_CHECKING:
     from fourfold.model.scores import Scores
 
 WEIGHTINGS = ("linear", "quadratic", "custom")
+
+
+def parse_weight_matrix(text: str) -> tuple[tuple[Fraction, ...], ...]:
+    """From `1,.5,0/.5,1,.5/0,.5,1`."""
+    return tuple(tuple(parse_number(weight, "A weight") for weight in row.split(",")) for row in re.split("[/;]", text))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ class Habits:
     """How an erring package computes. The audit sets these; our own results never do."""
 
     formulas: Mapping[str, Formula] = field(default_factory=dict)
+    anyway: tuple[str, ...] = ()  # statistics worked out even where they do not apply
     undefined_is_zero: bool = False
     z: float | None = None
 

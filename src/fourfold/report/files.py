@@ -89,5 +89,7 @@ def result_rows(results: Results) -> Iterator[Row]:
 EXPORTS = {"pairs": pair_rows, "table": table_rows, "results": result_rows}
 
 
-def export(path: Path, results: Results, what: str) -> None:
-    write_rows(path, EXPORTS[what](results), _sources([results]))
+def export(path: Path, results: Results, what: str, sources: Sequence[str] = ()) -> None:
+    if results.analysis.problem and what != "pairs":
+        raise results.analysis.problem
+    write_rows(path, EXPORTS[what](results), [*sources, *_sources([results])])

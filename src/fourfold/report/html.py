@@ -31,7 +31,7 @@ def _grid(grid: Grid, colours: Palette) -> str:
         shade = f' bgcolor="{colours.diagonal}"' if grid.is_counts and j == i + 1 and i >= 0 and not is_total else ""
         is_right = grid.is_right(j)
         # A number stays on one line; anything else may wrap.
-        keep = ' style="white-space: nowrap"' if is_right and tag == "td" or text[:1] in "✓✗?" else ""
+        keep = ' style="white-space: nowrap"' if (is_right and tag == "td") or text[:1] in "✓✗?" else ""
         body = f"<b>{escape(text)}</b>" if is_total else escape(text)
         if text.startswith("✗"):
             body = f'<b style="color: {colours.bad}">{body}</b>'

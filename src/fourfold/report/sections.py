@@ -96,17 +96,8 @@ def other_entries(figures: Figures) -> list[Statistic]:
     ]
 
 
-def overview(results: Results, brief: bool = False) -> Iterator[Block]:
-    sample, figures = results.sample, results.figures
-    if sample.table:
-        yield counts(sample.table)
-    elif sample.panel:
-        yield Paragraph(
-            f"{plural(sample.n, 'item')}; {len(sample.panel.raters)} raters: {listing(sample.panel.raters)}."
-        )
-    yield figure_rows(figures, main_entries(figures))
-    if not brief:
-        yield Paragraph(" ".join(results.reading()))
+def bootstrap(results: Results) -> Iterator[Block]:
+    sample, figures = results.sample, results.figures_for(None)
     for lower in (
         name
         for name in ("kappa_bootstrap_lower", "fleiss_kappa_bootstrap_lower")
@@ -117,6 +108,19 @@ def overview(results: Results, brief: bool = False) -> Iterator[Block]:
         yield Paragraph(
             f"Kappa's interval, resampling whole clusters: {limits} ({sample.clusters.resampled(sample.settings.seed)})."
         )
+
+
+def overview(results: Results) -> Iterator[Block]:
+    sample, figures = results.sample, results.figures
+    if sample.table:
+        yield counts(sample.table)
+    elif sample.panel:
+        yield Paragraph(
+            f"{plural(sample.n, 'item')}; {len(sample.panel.raters)} raters: {listing(sample.panel.raters)}."
+        )
+    yield figure_rows(figures, main_entries(figures))
+    yield Paragraph(" ".join(results.reading()))
+    yield from bootstrap(results)
     methods = {interval.method for entry in main_entries(figures) if (interval := figures.interval(entry.name))}
     named = listing(sorted({method.removeprefix("± z × SE, ").partition(",")[0] for method in methods}))
     yield Paragraph(f"Conventions: {'; '.join(results.conventions())} ({named}).", True)
@@ -327,6 +331,10 @@ def findings(audit: Audit, true: Table | None) -> Iterator[Block]:
     if rows:
         yield Grid(["Figure", "Where", "Reported", "Right value", "Verdict", ""], rows, "llrrl")
     yield from causes(audit, true)
+    yield from unread(audit)
+
+
+def unread(audit: Audit) -> Iterator[Block]:
     if audit.unread:
         yield Heading("Not understood, and so not checked", 3)
         yield Lines([*audit.unread[:60], *[f"… and {len(audit.unread) - 60:,} more"] * (len(audit.unread) > 60)])

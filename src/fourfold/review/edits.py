@@ -10,6 +10,7 @@ from fourfold.data.dataset import Correction, Dataset
 from fourfold.data.labels import Rules, label_key, tidy
 from fourfold.errors import InputError, quoted
 from fourfold.model.table import MAX_CATEGORIES, Table
+from fourfold.review.results import Results
 from fourfold.review.study import Study
 
 
@@ -114,6 +115,10 @@ def remove_category(study: Study, name: str) -> Study:
     return _with_rules(study, missing=(*rules.missing, name), positive=positive, **kept)
 
 
+def treat_as_missing(study: Study, label: str) -> Study:
+    return _with_rules(study, missing=(*study.dataset.rules.missing, label))
+
+
 def keep_label(study: Study, label: str) -> Study:
     """Makes a category of a label, even one that would be read as missing."""
     rules = study.dataset.rules
@@ -190,6 +195,18 @@ def correct(study: Study, cells: Sequence[tuple[int, int, str]]) -> Study:
         if item < len(rows) and rows.columns[column].text(item) == text:
             del corrections[item, column]
     return _dataset(study, corrections=tuple(corrections.values()))
+
+
+def without_claims(study: Study) -> Study:
+    return replace(study, reported="", meanings=(), claims=(), summaries=(), reported_source=None)
+
+
+def blank_like(results: Results) -> Study:
+    """An empty table with the same categories and settings, to type a rival's counts into."""
+    categories, dataset = results.sample.categories, results.study.dataset
+    table = Table.of([[0] * len(categories)] * len(categories), categories)
+    table = replace(table, names=("Actual", "Predicted")) if dataset.has_reference else table
+    return with_table(Study("Second table", dataset, results.study.limits), table)
 
 
 def with_statement(study: Study, key: str, text: str) -> Study:

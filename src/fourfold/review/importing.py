@@ -15,6 +15,7 @@ from fourfold.data.layout import Layout
 from fourfold.data.load import load
 from fourfold.data.source import Source, is_workbook, reading
 from fourfold.errors import InputError, listing, quoted
+from fourfold.review.results import printout_of
 from fourfold.review.study import SourceFile, Study
 
 RECIPE_SHEET = "fourfold"  # in our own xlsx report: how its rows are to be read
@@ -59,7 +60,7 @@ def guess(sources: Sequence[Source], layout: Layout | None = None) -> Layout:
         tables, filled = table_ranges(sheet), sheet.height or sum(map(any, sheet.head))
         own = guess_layout([sheet], told.header)
         if tables and (
-            filled <= tables[0][1] + 25 and not _rows_beside(sheet.head, tables[0][1]) or not own.names_ratings
+            (filled <= tables[0][1] + 25 and not _rows_beside(sheet.head, tables[0][1])) or not own.names_ratings
         ):
             own, filled = Layout(range=tables[0][0]), 1
         if own.names_ratings and filled > merit:
@@ -137,6 +138,16 @@ def with_workbook_claims(study: Study, source: Source) -> Study:
             )
     recipe = recipe_of(source)
     return replace(study, summaries=summaries(source, data, recipe and recipe[2]), reported_source=_file(source))
+
+
+def with_own_claims(study: Study, sources: Sequence[Source]) -> Study:
+    """If the data came from one workbook that also states results, those are audited without being asked for."""
+    if len(sources) != 1 or not sources[0].is_workbook:
+        return study
+    claimed = with_workbook_claims(study, sources[0])
+    printout = printout_of(claimed)
+    has_figures = any(claim.meaning.statistic != "n" for claim in printout.claims)
+    return claimed if has_figures or (printout.tables and study.dataset.rows is not None) else study
 
 
 def with_reported_file(study: Study, path: Path, sources: Sequence[Source] = ()) -> Study:

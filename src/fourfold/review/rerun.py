@@ -8,6 +8,7 @@ from fourfold.data.dataset import Correction
 from fourfold.data.load import open_sources
 from fourfold.errors import InputError, plural
 from fourfold.model.values import short
+from fourfold.review.edits import without_claims
 from fourfold.review.importing import study_from, with_reported_file
 from fourfold.review.results import Results
 from fourfold.review.study import SourceFile, Study, sha256_of
@@ -83,8 +84,7 @@ def reimport(study: Study, folder: Path | None = None) -> Study:
 
 def apply_to(study: Study, paths: Sequence[Path]) -> Study:
     """A new study of other files, with this one's layout, rules, settings, limits and statements."""
-    blank = replace(study, reported="", meanings=(), claims=(), summaries=(), reported_source=None)
-    return _reread(blank, paths).hashed()
+    return _reread(without_claims(study), paths).hashed()
 
 
 def what_moved(old: Results, new: Results) -> list[str]:

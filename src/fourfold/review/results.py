@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -28,6 +30,27 @@ class Results:
         self.study, self.analysis = study, analysis or analyse(study.dataset)
         self.sample, self.view = self.analysis.sample, study.view
         self._figures: dict[str | None, Figures] = {}
+
+    def for_study(self, study: Study) -> Results:
+        """For a study with the same data, such as after its pasted text changed. The arithmetic is reused."""
+        if study is self.study:
+            return self
+        other = copy(self)
+        other.study = study
+        for name in ("outcomes", "printout", "audit"):
+            vars(other).pop(name, None)
+        return other
+
+    def figures_at(self, other: Results) -> Figures:
+        """At another study's costs and prevalence, where it states them."""
+        stated = {
+            name: value
+            for name in ("cost_fn", "cost_fp", "prevalence")
+            if (value := getattr(other.sample.settings, name)) is not None
+        }
+        if all(getattr(self.sample.settings, name) == value for name, value in stated.items()):
+            return self.figures
+        return Figures(replace(self.sample, settings=replace(self.sample.settings, **stated)), self.view)
 
     def figures_for(self, view: str | None) -> Figures:
         if view not in self._figures:

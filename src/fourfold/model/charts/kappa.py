@@ -96,6 +96,7 @@ def _along(scene: Scene, table: Table, axis: int) -> Chart:
         lines + _markers(scene, table, lambda at: (at.number(index), at.number("cohen_kappa"))),
         x_span=span,
         y_span=(lowest, 1),
+        legend_at=(0.5, 1),
         caption=f"Every table on the curve has {percent(figures.number('observed_agreement'))} agreement. "
         f"This one has κ {equation(figures['cohen_kappa'])}. Drag to try another.",
         describe=lambda x, y: _read_out(pick(x, y)),
@@ -161,6 +162,7 @@ def from_pabak_to_kappa(scene: Scene, table: Table) -> Chart:
             series("κ", 2, kappa, 1, "circle"),
         ],
         x_span=(0, 2),
+        legend_at=(0, 1),
         y_span=(float(min(pabak, middle, kappa, 0)), 1),
         caption=text,
         describe=lambda x, y: text,
@@ -194,6 +196,7 @@ def against_prevalence(scene: Scene, table: Table) -> Chart:
         "Prevalence",
         "Value",
         [*lines, here],
+        legend_at=(0.5, 1),
         y_span=(min(float(np.nanmin(lines[0].y)), 0), 1),
         caption=f"With {table.names[0]} as the reference, at sensitivity {short(se)} and specificity {short(sp)}.",
         describe=describe,

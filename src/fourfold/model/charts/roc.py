@@ -30,6 +30,7 @@ _curves: WeakKeyDictionary[Scores, dict[Any, Any]] = WeakKeyDictionary()
 class Scene:
     sample: Sample
     others: Sequence[tuple[str, Sample]] = ()  # overlaid
+    has_reference: bool = True
 
 
 def _once(scores: Scores, key: Any, make: Callable[[], T]) -> T:
@@ -129,6 +130,8 @@ def _operating_point(scene: Scene) -> Chart:
         return Chart(message="A ROC plot needs two classes: a 2×2 table, or scores against a reference.")
     if not table.n:
         return Chart(message="Type counts into the table to see its operating point, or import scores for a curve.")
+    if not scene.has_reference:
+        return Chart(message="A ROC plot needs a reference standard. Choose one in the Classification view.")
     figures = figures_of(table)
     if isinstance(j := figures["youden_j"], Undefined):
         return Chart(message=f"There is no operating point: {j.reason}.")
@@ -184,6 +187,7 @@ def precision_recall(scene: Scene, scores: Scores) -> Chart:
         1,
         x_label="Recall (sensitivity)",
         y_label="Precision",
+        legend_at=(0, 1),
         series=[chance, *_overlays(scene, "sensitivity", "ppv"), curve, *marks],
         caption=f"Average precision {equation(figures['average_precision'])}. {ties}",
     )
@@ -217,6 +221,7 @@ def _over_scores(scene: Scene, scores: Scores, lines: list[Series], y_label: str
         series=lines,
         x_span=_score_span(scores),
         y_span=(0, top),
+        legend_at=(0, 0.5) if len(lines) > 3 else (1, 0),
         caption=f"{caption} Drag to move the threshold.",
     )
 

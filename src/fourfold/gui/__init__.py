@@ -1,0 +1,1 @@
+"""The window. Views only draw; every change goes through the document."""

@@ -1,0 +1,86 @@
+"""The Compare view: studies, classifiers or groups side by side."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from fourfold.gui.document import Document
+from fourfold.gui.view import View
+from fourfold.gui.widgets import Page, button, column, label, named, row
+from fourfold.model.compare import compare
+from fourfold.report import sections
+from fourfold.report.blocks import Block, Heading, Paragraph
+from fourfold.review import edits
+from fourfold.review.results import Results
+
+_MOST_COLUMNS = 6
+_HELP = (
+    "To compare, add a second table, import another file, or import two columns of predictions or scores. "
+    "With costs entered in the Classification view, this shows which model is cheaper and when the choice flips."
+)
+
+
+class CompareView(View):
+    manual_page = "compare"
+    table_added = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._left_out: set[str] = set()
+        self._list, self.page = (
+            named(QListWidget(flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=3), "Studies to compare"),
+            Page("Comparison"),
+        )
+        self._list.setFixedHeight(self.fontMetrics().height() * 2 + 26)
+        add = button("Add a table to compare", self._add)
+        self.setLayout(column(row(label("Compare:"), (self._list, 1), add), (self.page, 1), margin=8))
+        self._list.itemChanged.connect(self._toggle)
+        document.others_changed.connect(self.invalidate)
+
+    def _add(self) -> None:
+        self.document.add("Add a table to compare", edits.blank_like(self.document.results))
+        self.table_added.emit()
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        self._left_out ^= {item.text()}
+        self.page.show_blocks(self._blocks())
+
+    def _studies(self) -> list[Results]:
+        current = self.document.results
+        every = [current if i == self.document.index else own for i, own in enumerate(self.document.every)]
+        return [own for own in every if own.sample.n and not own.analysis.problem]
+
+    def _blocks(self) -> Iterator[Block]:
+        current, shown = self.document.results, False
+        chosen = {own.study.name: own for own in self._studies() if own.study.name not in self._left_out}
+        if current.comparison and not current.analysis.problem:
+            shown = True
+            yield Heading("The two classifiers, on the same cases")
+            yield from sections.comparison(current.comparison)
+        if len(chosen) > 1:
+            shown = True
+            yield Heading("Studies")
+            # The costs and prevalence of the study in view apply to all, so that they are compared on equal terms.
+            compared = compare([(name, own.figures_at(current)) for name, own in chosen.items()])
+            yield from (
+                sections.comparison(compared)
+                if len(chosen) <= _MOST_COLUMNS
+                else [sections.each_study("Study", chosen), *map(Paragraph, compared.sentences)]
+            )
+        if current.groups and not current.analysis.problem:
+            shown = True
+            yield from sections.groups(current)
+        if not shown:
+            yield Paragraph(_HELP, True)
+
+    def refresh(self) -> None:
+        self._list.blockSignals(True)
+        self._list.clear()
+        for results in self._studies():
+            item = QListWidgetItem(results.study.name, self._list)
+            item.setCheckState(
+                Qt.CheckState.Unchecked if results.study.name in self._left_out else Qt.CheckState.Checked
+            )
+        self._list.blockSignals(False)
+        self.page.show_blocks(self._blocks())

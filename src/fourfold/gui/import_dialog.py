@@ -1,0 +1,244 @@
+"""A preview of the files, sensible first choices, and one click to accept."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
+
+from fourfold.data.address import cell_name, column_letters
+from fourfold.data.labels import label_key
+from fourfold.data.layout import Layout
+from fourfold.data.margins import Header, find_header
+from fourfold.data.sheet import Sheet
+from fourfold.data.source import Source
+from fourfold.errors import InputError
+from fourfold.gui.document import Document, prepared
+from fourfold.gui.import_form import ONE_SHEET, SEVERAL_SHEETS, ImportForm, Shape, shape_of
+from fourfold.gui.theme import colours
+from fourfold.gui.widgets import (
+    Banner,
+    TextRows,
+    button,
+    column,
+    combo,
+    fit_columns,
+    label,
+    list_view,
+    named,
+    panel,
+    row,
+    set_items,
+)
+from fourfold.review import edits
+from fourfold.review.importing import guess, study_from, with_own_claims
+from fourfold.review.study import Study
+
+_SEPARATORS = {"automatic": None, "comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+Opener = Callable[[str | None], list[Source]]  # opens the files, with a separator if the user chose one
+
+
+@dataclass(frozen=True)
+class Look:
+    sources: list[Source]
+    sheets: list[Sheet]
+    headers: list[Header]
+    layout: Layout
+
+
+def look_at(sources: list[Source], told: Layout) -> Look:
+    layout = guess(sources, told)
+    if len(sources) == 1:
+        sheets = [sources[0].sheet(name) for name in layout.sheets or told.sheets] or sources[0].filled_sheets()[:1]
+    else:
+        sheets = [source.filled_sheets()[0] for source in sources]
+    return Look(sources, sheets, [find_header(sheet, told=layout.header) for sheet in sheets], layout)
+
+
+def _column_names(header: Header) -> list[str]:
+    keys = [label_key(name) for name in header.names]
+    return [
+        name if name and keys.count(key) == 1 else f"${column_letters(i)}"
+        for i, (name, key) in enumerate(zip(header.names, keys, strict=True))
+    ]
+
+
+class ImportDialog(QDialog):
+    imported = Signal(object)  # the studies
+
+    def __init__(self, parent: QWidget, document: Document, opener: Opener, look: Look) -> None:
+        super().__init__(parent, windowTitle="Import")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._document, self._opener, self._look, self._model = document, opener, look, TextRows("l")
+        self._preview = list_view(self._model, "Preview", "importPreview")
+        self._preview.setShowGrid(True)
+        self._preview.verticalHeader().show()
+        self._preview.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self._preview.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self._shown = combo("File to preview", act=lambda _: self._show_preview())
+        self._sheets = named(QListWidget(maximumHeight=84), "Sheets")
+        self._separator = combo("Separator", _SEPARATORS, lambda _: self._look_again(reopen=True))
+        self._header = named(
+            QSpinBox(minimum=0, maximum=200, specialValueText="none", keyboardTracking=False), "Header row"
+        )
+        self._shape, self.form, self.message = (
+            combo("Layout", act=lambda _: self._show_shape()),
+            ImportForm(),
+            Banner("Import message"),
+        )
+        self._shape.setMaximumWidth(400)
+        self._swap = button("Reverse their order", self._reverse)
+        self.accept_button = button("&Import", self._import)
+        self.accept_button.setDefault(True)
+        self._step = label(is_quiet=True)
+        has_sheets = len(look.sources) == 1 and len(look.sources[0].sheet_names) > 1
+        self._sheet_part = panel(column("Sheet (tick several for a sheet per rater)", self._sheets))
+        self._separator_part = panel(row("Separator:", self._separator))
+        side = panel(column(self._sheet_part, label("Layout", is_bold=True), self._shape, self.form, None))
+        side.setFixedWidth(330)
+        top = row(self._shown, self._swap, None, self._separator_part, "Header row:", self._header)
+        self.setLayout(
+            column(
+                (row((column(top, self._preview), 1), side), 1),
+                self.message,
+                row(self._step, None, button("Cancel", self.reject), self.accept_button),
+                margin=12,
+            )
+        )
+        self._sheet_part.setVisible(has_sheets)
+        for name in look.sources[0].sheet_names if has_sheets else ():
+            is_chosen = any(sheet.origin.sheet == name for sheet in look.sheets)
+            QListWidgetItem(name, self._sheets).setCheckState(
+                Qt.CheckState.Checked if is_chosen else Qt.CheckState.Unchecked
+            )
+        self._told_header: int | None = look.layout.header
+        self._sheets.itemChanged.connect(lambda: self._look_again())
+        self._header.valueChanged.connect(self._choose_header)
+        self.form.changed.connect(self._show_preview)
+        self._preview.selectionModel().selectionChanged.connect(self._take_range)
+        self.finished.connect(lambda: document.tasks.cancel("import"))
+        document.tasks.status.connect(self._step.setText)
+        self._show_look(look)
+        self.resize(980, 560)
+        self.accept_button.setFocus()
+
+    @property
+    def shape(self) -> Shape:
+        return (SEVERAL_SHEETS if len(self._look.sheets) > 1 else ONE_SHEET)[self._shape.currentIndex()]
+
+    def _base(self) -> Layout:
+        items = (self._sheets.item(i) for i in range(self._sheets.count()))
+        sheets = tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
+        return Layout(sheets=sheets, header=self._told_header, separator=_SEPARATORS[self._separator.currentText()])
+
+    def _fail(self, reason: str) -> None:
+        self.message.tell(InputError(reason).for_window, "bad")
+        self.accept_button.setEnabled(True)
+
+    def _choose_header(self, row: int) -> None:
+        self._told_header = row
+        self._look_again()
+
+    def _reverse(self) -> None:
+        opener, self._look = self._opener, replace(self._look, sources=self._look.sources[::-1])
+        self._opener = lambda separator: opener(separator)[::-1]
+        self._look_again()
+
+    def _look_again(self, reopen: bool = False) -> None:
+        told, opener, sources = self._base(), self._opener, self._look.sources
+        self.accept_button.setEnabled(False)
+        self._document.tasks.run(
+            "import",
+            "Reading",
+            lambda: look_at(opener(told.separator) if reopen else sources, told),
+            self._show_look,
+            self._fail,
+        )
+
+    def _show_look(self, look: Look) -> None:
+        self._look = look
+        self.accept_button.setEnabled(True)
+        set_items(self._shown, [str(sheet.origin) for sheet in look.sheets], 0)
+        set_items(
+            self._shape,
+            [shape.title for shape in (SEVERAL_SHEETS if len(look.sheets) > 1 else ONE_SHEET)],
+            shape_of(look.layout, len(look.sheets)),
+        )
+        self._swap.setVisible(len(look.sources) > 1)
+        self._separator_part.setVisible(look.sheets[0].is_text)
+        found = next((name for name, own in _SEPARATORS.items() if own == look.sheets[0].separator), "")
+        self._separator.setToolTip(f"Read with: {found}")
+        if self._separator.currentIndex() == 0 and found and len(look.sheets) == 1:
+            self._separator.setCurrentText(found)
+        self._header.blockSignals(True)
+        self._header.setValue(0 if look.headers[0].row is None else look.headers[0].row + 1)
+        self._header.blockSignals(False)
+        self._show_shape()
+        self.message.tell(
+            "" if look.layout.names_ratings else "No columns look like ratings. Choose the layout and the columns."
+        )
+
+    def _show_shape(self) -> None:
+        layout, columns = self._look.layout, [_column_names(header) for header in self._look.headers]
+        if len(columns) == 1:  # carries the choice over to another layout
+            compared = [
+                name if name in columns[0] else f"${name}"
+                for name in filter(None, (*layout.raters, layout.actual, *layout.predicted))
+            ]
+            layout = replace(
+                layout, raters=tuple(compared), actual=next(iter(compared), None), predicted=tuple(compared[1:])
+            )
+            layout = replace(layout, score=tuple(name if name in columns[0] else f"${name}" for name in layout.score))
+        self.form.show_shape(self.shape, columns, layout)
+        self.setTabOrder(self._shape, self.form)
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        index = max(self._shown.currentIndex(), 0)
+        sheet, header, own = self._look.sheets[index], self._look.headers[index], colours()
+        used = {
+            name
+            for layout in self.form.layouts(Layout())
+            for value in vars(layout).values()
+            for name in (value if isinstance(value, tuple) else [value])
+        }
+        self._model.washes = {(None, j): own.good_wash for j, name in enumerate(_column_names(header)) if name in used}
+        self._model.washes |= (
+            {}
+            if "range" in self.shape.roles
+            else {(i, None): own.rule if i == header.row else own.panel for i in range(header.start)}
+        )
+        self._model.show_rows([column_letters(j) for j in range(sheet.width)], sheet.head)
+        fit_columns(self._preview, self._model, 150)
+
+    def _take_range(self) -> None:
+        selection = self._preview.selectionModel().selection()
+        if "range" in self.form.fields and not selection.isEmpty():
+            area = selection.first()
+            self.form.fields["range"].setText(
+                f"{cell_name(area.top(), area.left())}:{cell_name(area.bottom(), area.right())}"
+            )
+
+    def _import(self) -> None:
+        sources, layouts, has_reference = self._look.sources, self.form.layouts(self._base()), self.shape.has_reference
+        if not layouts[0].names_ratings:
+            self._fail("Choose the columns that hold the ratings.")
+            return
+
+        def read() -> Sequence[Study]:
+            studies = [study_from(sources, layout) for layout in layouts]
+            studies = [
+                with_own_claims(edits.use_as_reference(study, 0) if has_reference else study, sources).hashed()
+                for study in studies
+            ]
+            for study in studies:
+                prepared(study)  # any refusal comes now, while the choices can still be changed
+            return studies
+
+        self.accept_button.setEnabled(False)
+        self.message.tell("")
+        self._document.tasks.run("import", "Importing", read, self._finish, self._fail)
+
+    def _finish(self, studies: Sequence[Study]) -> None:
+        self.accept()
+        self.imported.emit(studies)

@@ -1,0 +1,92 @@
+"""The Report view: what only the user knows, a checklist of it, and the ways out."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QGridLayout
+
+from fourfold.gui.document import Document
+from fourfold.gui.file_dialogs import ask_where_to_save
+from fourfold.gui.view import View
+from fourfold.gui.widgets import Field, Page, button, column, label, row
+from fourfold.report import describe
+from fourfold.report.blocks import Block, Heading, Paragraph
+from fourfold.review import edits
+from fourfold.review.results import Results
+from fourfold.review.study import STATEMENTS
+
+
+class ReportView(View):
+    manual_page = "reviews"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._rows, form = {}, QGridLayout()
+        for i, (key, question, _, example) in enumerate(STATEMENTS):
+            self._rows[key] = (label(question), field := Field(question, example and f"e.g. {example}"), label())
+            field.entered.connect(partial(self._state, key))
+            for j, widget in enumerate(self._rows[key]):
+                form.addWidget(widget, i, j)
+        form.setColumnStretch(1, 1)
+        self._checklist, self.page = label(wraps=True, is_bold=True), Page("Report summary")
+        kinds = (("PDF…", ".pdf"), ("Web page…", ".html"), ("Excel with live formulas…", ".xlsx"))
+        writers = (
+            button(title, partial(self.write_report, (suffix,)), f"Write the report as {suffix[1:]}")
+            for title, suffix in kinds
+        )
+        self.setLayout(
+            column(
+                self._checklist,
+                form,
+                row("Write the report:", *writers, None, button("Copy as text", self.copy_text)),
+                (self.page, 1),
+                margin=8,
+            )
+        )
+
+    def _state(self, key: str, text: str) -> None:
+        self.document.edit("State the context", lambda study: edits.with_statement(study, key, text))
+
+    def _paragraph(self) -> str:
+        results = self.document.kept_results
+        return describe.methods_and_results(results) if results.sample.n and not results.analysis.problem else ""
+
+    def refresh(self) -> None:
+        study, unstated = self.document.kept_results.study, 0
+        given = dict(study.statements)
+        for key, _, view, _ in STATEMENTS:
+            question, field, mark = self._rows[key]
+            field.show_value(given.get(key, ""))
+            mark.setText("" if not view else "✓ stated" if key in given else "☐ not stated")
+            unstated += view == study.view and key not in given
+            for widget in (question, field, mark):
+                widget.setVisible(view in ("", study.view))
+        self._checklist.setText(
+            f'Only you know these. The report will say "not stated" for {unstated} of them.'
+            if unstated
+            else "Everything that the report needs is stated."
+        )
+        blocks: list[Block] = [Paragraph("There is nothing to report yet.", True)]
+        if paragraph := self._paragraph():
+            blocks = [Heading("Methods and results", 3), Paragraph(paragraph)]
+        self.page.show_blocks(blocks)
+
+    def copy_text(self) -> None:
+        if paragraph := self._paragraph():
+            QGuiApplication.clipboard().setText(paragraph)
+            self.document.done.emit("The methods and results were copied.")
+        else:
+            self.document.refused.emit("There is nothing to report yet.")
+
+    def write_report(self, suffixes: tuple[str, ...] = (".pdf", ".html", ".xlsx")) -> None:
+        def write(path: Path) -> None:
+            from fourfold.report.files import write_report
+
+            studies = [study for study in self.document.review.studies if not study.is_blank]
+            self.document.write("Writing the report", path, lambda: write_report(path, list(map(Results, studies))))
+
+        if all(study.is_blank for study in self.document.review.studies):
+            self.document.refused.emit("There is nothing to report yet. Type counts or import ratings first.")
+        else:
+            ask_where_to_save(self, "Write the report", f"{self.document.study.name} report", suffixes, write)

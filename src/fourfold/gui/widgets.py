@@ -1,0 +1,288 @@
+"""Small parts that the views share. Users' text is never read as markup by any of them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QInputDialog,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QPushButton,
+    QTableView,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from fourfold.gui.theme import colours
+from fourfold.report.blocks import Block
+from fourfold.report.html import fragment, style
+
+Index = QModelIndex | QPersistentModelIndex
+Choice = tuple[str, Callable[[], object]]
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str, object_name: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setObjectName(object_name)
+    return widget
+
+
+def literal(text: str, limit: int = 40) -> str:
+    """For a button or a menu, where & would mark a shortcut."""
+    return (text if len(text) <= limit else f"{text[: limit - 1]}…").replace("&", "&&")
+
+
+def label(text: str = "", wraps: bool = False, is_quiet: bool = False, is_bold: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+    if is_quiet:
+        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    if is_bold:
+        font = widget.font()
+        font.setBold(True)
+        widget.setFont(font)
+    return widget
+
+
+def button(text: str, act: Callable[[], object] | QMenu, tip: str = "") -> QPushButton:
+    widget = named(QPushButton(text, autoDefault=False, toolTip=tip), tip or text.replace("&", "").rstrip("…"))
+    if isinstance(act, QMenu):
+        act.setParent(widget, act.windowFlags())
+        widget.setMenu(act)
+    else:
+        widget.clicked.connect(lambda: act())
+    return widget
+
+
+def action(menu: QWidget, text: str, act: Callable[[], object], keys: str | QKeySequence.StandardKey = "") -> QAction:
+    entry = QAction(text, menu)
+    entry.setShortcut(QKeySequence(keys))
+    entry.triggered.connect(lambda: act())
+    menu.addAction(entry)
+    return entry
+
+
+def live_menu(fill: Callable[[QMenu], object], title: str = "") -> QMenu:
+    """A menu that is filled afresh each time that it opens."""
+    menu = QMenu(title)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    return menu
+
+
+def combo(name: str, items: Iterable[str] = (), act: Callable[[int], object] | None = None) -> QComboBox:
+    widget = named(QComboBox(), name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    widget.setMaximumWidth(280)
+    widget.addItems(list(items))
+    if act:
+        widget.activated.connect(act)
+    return widget
+
+
+def set_items(widget: QComboBox, items: Sequence[str], current: int) -> None:
+    if [widget.itemText(i) for i in range(widget.count())] != list(items):
+        widget.clear()
+        widget.addItems(list(items))
+    widget.setCurrentIndex(current)
+
+
+class Field(QLineEdit):
+    """A setting that is typed, and reported when the user leaves it changed."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, hint: str = "", characters: int = 0) -> None:
+        super().__init__(placeholderText=hint, accessibleName=name)
+        if characters:
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 14)
+        self.editingFinished.connect(self.commit)
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text().strip())
+
+    def show_value(self, text: str) -> None:
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+
+def _fill(layout: QBoxLayout, parts: Sequence[Any], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(label(item) if isinstance(item, str) else item, stretch)
+    return layout
+
+
+def row(*parts: Any, margin: int = 0) -> QBoxLayout:
+    """Widgets, layouts, texts, `(part, stretch)` or None for a gap that grows."""
+    return _fill(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: Any, margin: int = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin)
+
+
+def panel(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+class Banner(QFrame):
+    """A message in the flow of a view, with buttons for what can be done about it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(autoFillBackground=True, visible=False, accessibleName=name)
+        self.message = label(wraps=True)
+        self._row, self._buttons, self._choices = row((self.message, 1), margin=7), list[QPushButton](), list[Choice]()
+        self.setLayout(self._row)
+
+    def tell(self, text: str, wash: str = "doubt", choices: Sequence[Choice] = ()) -> None:
+        """`wash` is good, bad or doubt. With no text, the banner goes away."""
+        self.message.setText(text)
+        colour = QColor(getattr(colours(), f"{wash}_wash"))
+        if self.palette().window().color() != colour:
+            palette = QPalette()
+            palette.setColor(QPalette.ColorRole.Window, colour)
+            self.setPalette(palette)
+        if [title for title, _ in choices] != [title for title, _ in self._choices]:
+            for old in self._buttons:
+                old.hide()
+                old.deleteLater()
+            self._buttons = [button(title, lambda i=i: self._choices[i][1]()) for i, (title, _) in enumerate(choices)]  # type: ignore[misc]
+            for new in self._buttons:
+                self._row.addWidget(new)
+        self._choices = list(choices)
+        self.setVisible(bool(text))
+
+
+class Page(QTextBrowser):
+    """Shows report blocks."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(accessibleName=name, openLinks=False, tabChangesFocus=True)
+        self.document().setDocumentMargin(8)
+        self._shown: tuple[object, ...] = ()
+
+    def show_blocks(self, blocks: Iterable[Block]) -> None:
+        shown = (fragment(blocks, colours()), colours())
+        if shown != self._shown:
+            self._shown, position = shown, self.verticalScrollBar().value()
+            self.document().setDefaultStyleSheet(style(colours()).replace("large", "medium"))
+            self.setHtml(shown[0])
+            self.verticalScrollBar().setValue(position)
+
+
+class TextRows(QAbstractTableModel):
+    """Rows of text under a header. `align` has l or r for each column."""
+
+    def __init__(self, align: str) -> None:
+        super().__init__()
+        self.align = align
+        self.header: Sequence[str] = ()
+        self.rows: Sequence[Sequence[str]] = ()
+        self.washes: dict[tuple[int | None, int | None], str] = {}  # by row or by column
+
+    def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        if len(rows) != len(self.rows) or list(header) != list(self.header):
+            self.beginResetModel()
+            self.header, self.rows = header, rows
+            self.endResetModel()
+        elif rows:
+            self.rows = rows
+            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(header) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.header)
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return RIGHT if self.align[min(column, len(self.align) - 1)] == "r" else LEFT
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            cells = self.rows[index.row()]
+            return cells[index.column()] if index.column() < len(cells) else ""
+        if role == Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role == Role.BackgroundRole and self.washes:
+            wash = self.washes.get((index.row(), None)) or self.washes.get((None, index.column()))
+            return QColor(wash) if wash else None
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        is_across = orientation == Qt.Orientation.Horizontal
+        if role == Role.DisplayRole:
+            return (self.header[section] if section < len(self.header) else "") if is_across else str(section + 1)
+        return self._alignment(section) if role == Role.TextAlignmentRole and is_across else None
+
+
+def list_view(model: QAbstractTableModel, name: str, object_name: str = "") -> QTableView:
+    """A table that is read a row at a time."""
+    view = named(QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False), name, object_name)
+    model.setParent(view)
+    view.setModel(model)
+    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 8)
+    view.horizontalHeader().setHighlightSections(False)
+    return view
+
+
+def fit_columns(view: QTableView, model: TextRows, widest: int = 260) -> None:
+    """By the longest text in each column; far quicker than asking the model for every cell."""
+    for j, title in enumerate(model.header):
+        texts = sorted((cells[j] for cells in model.rows[:200] if j < len(cells)), key=len)[-3:]
+        width = max(view.fontMetrics().horizontalAdvance(text[:80]) for text in (title, *texts))
+        view.setColumnWidth(j, min(width + 16, widest))
+
+
+def ask_text(parent: QWidget, title: str, prompt: str, text: str, act: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent, windowTitle=title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLabelText(prompt)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(act)
+    dialog.open()
+
+
+def tell(parent: QWidget, text: str, detail: str = "", choices: Sequence[Choice] = ()) -> QMessageBox:
+    """A message box that does not block. With choices, it also has Cancel."""
+    box = QMessageBox(
+        parent, windowTitle="fourfold", text=text, textFormat=Qt.TextFormat.PlainText, detailedText=detail
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for title, act in choices:
+        box.addButton(title, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda _=False, act=act: act())
+    box.addButton(QMessageBox.StandardButton.Cancel if choices else QMessageBox.StandardButton.Ok)
+    box.open()
+    return box
