@@ -1,4 +1,4 @@
-"""Checks agreement and classification results on exact fractions. See `agree`, `classify`, `audit` and `reconstruct`."""
+"""Checks agreement and classification results exactly. See `agree`, `classify`, `audit` and `reconstruct`."""
 
 from fourfold.api import Result, agree, audit, classify, reconstruct
 from fourfold.errors import InputError

@@ -103,7 +103,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     for title, options in groups.items():
         group = parser.add_argument_group(title)
         for name, takes, text, how in options:
-            group.add_argument(name, help=text, **({"metavar": takes} if takes else {}), **how)
+            group.add_argument(name, help=text, **(how | {"metavar": takes} if takes else how))
     return parser
 
 
@@ -190,7 +190,7 @@ def _window(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         "fourfold",
         usage="fourfold [FILE ...]\n       fourfold COMMAND [options]",
-        description="Checks agreement and classification results on exact fractions. With no command, opens the window.",
+        description="Checks agreement and classification results exactly. With no command, opens the window.",
         epilog=f"commands (each has --help):\n{commands}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -5,16 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from fourfold.auditing import probe
 from fourfold.auditing.reconstruct import Reconstruction, reconstruct
 from fourfold.data.output import write_rows
 from fourfold.gui.document import Document
 from fourfold.gui.file_dialogs import ask_where_to_save
-from fourfold.gui.widgets import Field, Page, TextRows, button, column, label, list_view, named, row
+from fourfold.gui.widgets import Dialog, Field, Page, TextRows, button, column, label, list_view, named, row
 from fourfold.model.table import Table
 from fourfold.model.values import parse_count
 from fourfold.report.blocks import Grid, Paragraph
@@ -29,10 +28,9 @@ def _paste_box(name: str, text: str, hint: str) -> QPlainTextEdit:
     return box
 
 
-class ReconstructDialog(QDialog):
+class ReconstructDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent, windowTitle="Find the tables behind some figures")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Find the tables behind some figures")
         self._document, self._tables, self._model = document, list[Table](), TextRows("r")
         self._size = Field("Number of items", "100", 9)
         self._figures = _paste_box("Figures", document.study.reported, "sensitivity = 0.911\nspecificity = 0.600")
@@ -90,10 +88,9 @@ class ReconstructDialog(QDialog):
             self.accept()
 
 
-class ProbeDialog(QDialog):
+class ProbeDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent, windowTitle="Test a package's conventions")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Test a package's conventions")
         self._document, self._output, self._page = (
             document,
             _paste_box("The package's output", "", "Paste the output here"),

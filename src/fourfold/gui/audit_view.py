@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -169,13 +170,8 @@ class AuditView(View):
 
     def _open(self) -> None:
         for path in ask_for_files(self, "Open a printout or a workbook", "All files (*)")[:1]:
-            study = self.document.study
-            self.document.tasks.run(
-                "open",
-                "Reading",
-                lambda path=path, study=study: with_reported_file(study, path).hashed(),
-                self._take_claims,
-            )  # type: ignore[misc]
+            read = partial(_with_file, self.document.study, path)
+            self.document.tasks.run("open", "Reading", read, self._take_claims)
 
     def _take_claims(self, read: Study) -> None:
         claims = {name: getattr(read, name) for name in ("reported", "summaries", "reported_source")}
@@ -197,6 +193,10 @@ class AuditView(View):
     def _fill_more(self, menu: QMenu) -> None:
         action(menu, "Find the &tables behind some figures…", self.reconstruct)
         action(menu, "Test a &package's conventions…", self.probe)
+
+
+def _with_file(study: Study, path: Path) -> Study:
+    return with_reported_file(study, path).hashed()
 
 
 def _sources(results: Results) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from fourfold.gui.document import Document
 from fourfold.gui.view import View
-from fourfold.gui.widgets import Page, button, column, label, named, row
+from fourfold.gui.widgets import Page, button, column, having, label, named, row
 from fourfold.model.compare import compare
 from fourfold.report import sections
 from fourfold.report.blocks import Block, Heading, Paragraph
@@ -29,7 +29,10 @@ class CompareView(View):
         super().__init__(document)
         self._left_out: set[str] = set()
         self._list, self.page = (
-            named(QListWidget(flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=3), "Studies to compare"),
+            named(
+                having(QListWidget(), flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=3),
+                "Studies to compare",
+            ),
             Page("Comparison"),
         )
         self._list.setFixedHeight(self.fontMetrics().height() * 2 + 26)
@@ -63,11 +66,11 @@ class CompareView(View):
             yield Heading("Studies")
             # The costs and prevalence of the study in view apply to all, so that they are compared on equal terms.
             compared = compare([(name, own.figures_at(current)) for name, own in chosen.items()])
-            yield from (
-                sections.comparison(compared)
-                if len(chosen) <= _MOST_COLUMNS
-                else [sections.each_study("Study", chosen), *map(Paragraph, compared.sentences)]
-            )
+            if len(chosen) <= _MOST_COLUMNS:
+                yield from sections.comparison(compared)
+            else:
+                yield sections.each_study("Study", chosen)
+                yield from map(Paragraph, compared.sentences)
         if current.groups and not current.analysis.problem:
             shown = True
             yield from sections.groups(current)

@@ -165,9 +165,8 @@ class CountTable(Grid):
                 try:
                     counts[i][j] = parse_count(text)
                 except InputError as error:
-                    self.refuse(
-                        f"Row {table.categories[i]}, column {table.categories[j]}: {error} It stays {table.counts[i][j]:,}."
-                    )
+                    where = f"Row {table.categories[i]}, column {table.categories[j]}"
+                    self.refuse(f"{where}: {error} It stays {table.counts[i][j]:,}.")
                     return False
         self.refuse("")
         if (changed := table.with_counts(counts)) != table:

@@ -30,12 +30,6 @@ if TYPE_CHECKING:
 _KINDS = {"all": "All rows", "disagreements": "Disagreements", "excluded": "Excluded rows"}
 
 
-def enter_pairs(document: Document) -> None:
-    from fourfold.data.rows import blank_rows
-
-    document.add("Enter ratings", Study("Entered ratings", Dataset(blank_rows(("Rater A", "Rater B")))))
-
-
 class DataView(View):
     manual_page = "data"
     import_wanted = Signal()
@@ -56,6 +50,13 @@ class DataView(View):
         self._body.addWidget(self._notes)
         self._body.setSizes([380, 200])
         self.setLayout(column(self._state, self._labels.doubt, (self._body, 100), None, margin=8))
+
+    def enter_pairs(self) -> None:
+        from fourfold.data.rows import blank_rows
+
+        self._kind = "all"
+        self.document.add("Enter ratings", Study("Entered ratings", Dataset(blank_rows(("Rater A", "Rater B")))))
+        self.table.setFocus()
 
     def show_cell(self, region: Region) -> None:
         self._kind, self._region = "cell", region
@@ -83,7 +84,7 @@ class DataView(View):
         if results.analysis.counted is None:
             choices = [
                 ("Import ratings…", self.import_wanted.emit),
-                ("Enter pairs by hand", lambda: enter_pairs(self.document)),
+                ("Enter pairs by hand", self.enter_pairs),
             ]
             self._state.tell("This study is a table of counts, so it has no rows.", "doubt", choices)
             self._labels.doubt.tell("")

@@ -49,7 +49,8 @@ class GridDelegate(QStyledItemDelegate):
 
 class Grid(QTableView):
     def __init__(self) -> None:
-        super().__init__(tabKeyNavigation=False, wordWrap=False)
+        super().__init__(wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.began_by_typing = self.was_refused = False
         self._first_tabbed: int | None = None
         self.setItemDelegate(GridDelegate(self))

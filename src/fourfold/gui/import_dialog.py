@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from fourfold.data.address import cell_name, column_letters
 from fourfold.data.labels import label_key
@@ -18,11 +18,13 @@ from fourfold.gui.import_form import ONE_SHEET, SEVERAL_SHEETS, ImportForm, Shap
 from fourfold.gui.theme import colours
 from fourfold.gui.widgets import (
     Banner,
+    Dialog,
     TextRows,
     button,
     column,
     combo,
     fit_columns,
+    having,
     label,
     list_view,
     named,
@@ -63,12 +65,11 @@ def _column_names(header: Header) -> list[str]:
     ]
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     imported = Signal(object)  # the studies
 
     def __init__(self, parent: QWidget, document: Document, opener: Opener, look: Look) -> None:
-        super().__init__(parent, windowTitle="Import")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Import")
         self._document, self._opener, self._look, self._model = document, opener, look, TextRows("l")
         self._preview = list_view(self._model, "Preview", "importPreview")
         self._preview.setShowGrid(True)
@@ -76,10 +77,10 @@ class ImportDialog(QDialog):
         self._preview.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self._preview.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
         self._shown = combo("File to preview", act=lambda _: self._show_preview())
-        self._sheets = named(QListWidget(maximumHeight=84), "Sheets")
+        self._sheets = named(having(QListWidget(), maximumHeight=84), "Sheets")
         self._separator = combo("Separator", _SEPARATORS, lambda _: self._look_again(reopen=True))
         self._header = named(
-            QSpinBox(minimum=0, maximum=200, specialValueText="none", keyboardTracking=False), "Header row"
+            having(QSpinBox(), minimum=0, maximum=200, specialValueText="none", keyboardTracking=False), "Header row"
         )
         self._shape, self.form, self.message = (
             combo("Layout", act=lambda _: self._show_shape()),

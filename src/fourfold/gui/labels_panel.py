@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QMenu, QWidget
 from fourfold.data.labels import MISSING, Reader
 from fourfold.gui.categories import fill_category_menu
 from fourfold.gui.document import Document
-from fourfold.gui.widgets import Banner, Choice, action, button, column, label, literal, live_menu, named, row
+from fourfold.gui.widgets import Banner, Choice, action, button, column, having, label, literal, live_menu, named, row
 from fourfold.review import edits
 
 
@@ -17,7 +17,9 @@ class LabelsPanel(QWidget):
         super().__init__()
         self._document = document
         self.list = named(
-            QListWidget(dragDropMode=QAbstractItemView.DragDropMode.InternalMove), "Categories", "categoryList"
+            having(QListWidget(), dragDropMode=QAbstractItemView.DragDropMode.InternalMove),
+            "Categories",
+            "categoryList",
         )
         self._hint = label(wraps=True, is_quiet=True)
         self._confirm = button("Use this order", self._take_order)

@@ -2,26 +2,27 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from fourfold.errors import InputError
 from fourfold.gui.document import Document
-from fourfold.gui.widgets import Field, button, column, combo, label, named, row
+from fourfold.gui.widgets import Dialog, Field, button, column, combo, having, label, named, row
 from fourfold.model.catalogue import Tier
 from fourfold.model.limits import SIGNS, Limit
 from fourfold.model.values import parse_number
 
 
-class LimitsDialog(QDialog):
+class LimitsDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent, windowTitle="Acceptance limits")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Acceptance limits")
         self._document, figures = document, document.results.figures
         self._entries = list(dict.fromkeys([*figures.headline(), *figures.entries(Tier.DETAIL)]))
         titles = [f"{entry.title} ({entry.method})" if entry.method else entry.title for entry in self._entries]
         self._statistic, self._sign = combo("Statistic", titles), combo("Comparison", SIGNS.values())
-        self._bound, self._list = Field("Limit", "0.75", 8), named(QListWidget(wordWrap=True), "Acceptance limits")
+        self._bound, self._list = (
+            Field("Limit", "0.75", 8),
+            named(having(QListWidget(), wordWrap=True), "Acceptance limits"),
+        )
         self._message = label("Limits are compared with the exact value. An undefined value never passes.", wraps=True)
         add = button("&Add", self._add)
         add.setDefault(True)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from fourfold.gui.widgets import named, row
+from fourfold.gui.widgets import having, named, row
 from fourfold.locate import resource
 
 PAGES = (
@@ -32,9 +32,10 @@ def _title(page: str) -> str:
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="fourfold manual")
+        super().__init__(parent)
+        self.setWindowTitle("fourfold manual")
         self.contents, self.page = (
-            named(QListWidget(maximumWidth=220), "Contents"),
+            named(having(QListWidget(), maximumWidth=220), "Contents"),
             named(QTextBrowser(openLinks=False), "Manual page"),
         )
         self.contents.addItems([_title(page) for page in PAGES])

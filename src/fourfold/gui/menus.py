@@ -11,7 +11,6 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from fourfold.gui.categories import fill_table_menu
-from fourfold.gui.data_view import enter_pairs
 from fourfold.gui.file_dialogs import ask_where_to_save
 from fourfold.gui.files import recent_files
 from fourfold.gui.theme import THEMES, apply_theme, preferences
@@ -121,9 +120,7 @@ def build_menus(window: MainWindow) -> None:
     action(edit, "&Discard the what-if", document.discard)
     study = bar.addMenu("&Study")
     study.addActions(window.studies.actions())
-    action(
-        study, "&Enter pairs by hand", lambda: (enter_pairs(document), window.go_to(window.tabs.indexOf(window.data)))
-    )  # type: ignore[func-returns-value]
+    action(study, "&Enter pairs by hand", window.enter_pairs)
     study.addSeparator()
     action(study, "Re-&import with the same rules", files.reimport, "F5")
     action(study, "&Apply its rules to another file…", files.apply_to_other_files)
@@ -154,7 +151,7 @@ def build_menus(window: MainWindow) -> None:
     toolbar.setObjectName("toolbar")
     toolbar.setMovable(False)
     toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-    for titles in (("Open…", "Import…", "Save"), (), ("Export", "Report…")):
+    for titles in (("Open", "Import", "Save"), (), ("Export", "Report")):
         toolbar.addActions([by_title[title] for title in titles] or history)
         toolbar.addSeparator()
     for tool in toolbar.findChildren(QToolButton):

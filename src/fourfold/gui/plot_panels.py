@@ -38,7 +38,7 @@ class PlotPanel(View):
         self._charts, self._key = charts, object_name
         self._drawn_for: tuple[object, ...] = ()
         self.plot = named(ChartWidget(), name, object_name)
-        self.choice = combo(f"Kind of {name}", charts, self._choose)
+        self.choice = combo(f"Kind of {name}", charts, lambda _: self._choose())
         self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.choice.setCurrentText(str(preferences().value(object_name, "")))
         self.caption = named(label(wraps=True), f"Read-out of {name}")

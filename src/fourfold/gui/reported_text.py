@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit
 
 from fourfold.gui.document import Document
 from fourfold.gui.theme import colours
-from fourfold.gui.widgets import action, literal
+from fourfold.gui.widgets import action, literal, named
 from fourfold.model.catalogue import Tier
 from fourfold.review import edits
 from fourfold.review.importing import MAX_REPORTED
@@ -36,7 +36,8 @@ _UNDERLINES = QTextCharFormat.UnderlineStyle
 
 class ReportedText(QPlainTextEdit):
     def __init__(self, document: Document) -> None:
-        super().__init__(objectName="reportedText", accessibleName="Reported figures", tabChangesFocus=True)
+        super().__init__(tabChangesFocus=True)
+        named(self, "Reported figures", "reportedText")
         self.setPlaceholderText("Paste a package's output, or type:  kappa = 0.43")
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

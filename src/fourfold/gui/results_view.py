@@ -22,7 +22,10 @@ from fourfold.review import edits
 from fourfold.review.results import Results
 from fourfold.review.study import Study
 
-_WELCOME = "Type four counts into the table, paste a block from a spreadsheet, drop a file on this window, or pick one of the Examples."
+_WELCOME = (
+    "Type four counts into the table, paste a block from a spreadsheet, drop a file on this window, "
+    "or pick one of the Examples."
+)
 _WIDEST_BESIDE = 380  # a wider table goes above the figures
 
 

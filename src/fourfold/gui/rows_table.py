@@ -158,11 +158,8 @@ class RowsTable(Grid):
 
     def enter(self, top: int, left: int, block: list[list[str]]) -> bool:
         columns, model = self.typing_area()[1], self.rows
-        if (
-            model.items is None
-            or (not self._document.is_current
-            and self._document.what_if is None
-            and model.chosen is not None)
+        if model.items is None or (
+            not self._document.is_current and self._document.what_if is None and model.chosen is not None
         ):
             return False
         if (

@@ -6,13 +6,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget
 
 from fourfold.gui.document import Document
-from fourfold.gui.widgets import action, ask_text
+from fourfold.gui.widgets import action, ask_text, having
 from fourfold.review.study import Review, Study
 
 
 class StudiesList(QListWidget):
     def __init__(self, document: Document) -> None:
-        super().__init__(accessibleName="Studies", objectName="studyList", wordWrap=True)
+        super().__init__()
+        having(self, accessibleName="Studies", objectName="studyList", wordWrap=True)
         self._document = document
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QInputDialog,
@@ -43,6 +44,21 @@ def named(widget: W, name: str, object_name: str = "") -> W:
     return widget
 
 
+def having(widget: W, **properties: object) -> W:
+    """Sets Qt properties. Constructors take these too, but their type stubs list only a class's own."""
+    for name, value in properties.items():
+        if not widget.setProperty(name, value):
+            raise AttributeError(name)
+    return widget
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+
 def literal(text: str, limit: int = 40) -> str:
     """For a button or a menu, where & would mark a shortcut."""
     return (text if len(text) <= limit else f"{text[: limit - 1]}…").replace("&", "&&")
@@ -60,7 +76,7 @@ def label(text: str = "", wraps: bool = False, is_quiet: bool = False, is_bold: 
 
 
 def button(text: str, act: Callable[[], object] | QMenu, tip: str = "") -> QPushButton:
-    widget = named(QPushButton(text, autoDefault=False, toolTip=tip), tip or text.replace("&", "").rstrip("…"))
+    widget = named(having(QPushButton(text, autoDefault=False), toolTip=tip), tip or text.replace("&", "").rstrip("…"))
     if isinstance(act, QMenu):
         act.setParent(widget, act.windowFlags())
         widget.setMenu(act)
@@ -108,7 +124,8 @@ class Field(QLineEdit):
     entered = Signal(str)
 
     def __init__(self, name: str, hint: str = "", characters: int = 0) -> None:
-        super().__init__(placeholderText=hint, accessibleName=name)
+        super().__init__(placeholderText=hint)
+        self.setAccessibleName(name)
         if characters:
             self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 14)
         self.editingFinished.connect(self.commit)
@@ -157,7 +174,8 @@ class Banner(QFrame):
     """A message in the flow of a view, with buttons for what can be done about it."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(autoFillBackground=True, visible=False, accessibleName=name)
+        super().__init__()
+        having(self, autoFillBackground=True, visible=False, accessibleName=name)
         self.message = label(wraps=True)
         self._row, self._buttons, self._choices = row((self.message, 1), margin=7), list[QPushButton](), list[Choice]()
         self.setLayout(self._row)
@@ -185,7 +203,8 @@ class Page(QTextBrowser):
     """Shows report blocks."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, openLinks=False, tabChangesFocus=True)
+        super().__init__(openLinks=False)
+        having(self, accessibleName=name, tabChangesFocus=True)
         self.document().setDocumentMargin(8)
         self._shown: tuple[object, ...] = ()
 
@@ -246,7 +265,7 @@ class TextRows(QAbstractTableModel):
 
 def list_view(model: QAbstractTableModel, name: str, object_name: str = "") -> QTableView:
     """A table that is read a row at a time."""
-    view = named(QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False), name, object_name)
+    view = named(having(QTableView(showGrid=False, wordWrap=False), tabKeyNavigation=False), name, object_name)
     model.setParent(view)
     view.setModel(model)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -267,7 +286,7 @@ def fit_columns(view: QTableView, model: TextRows, widest: int = 260) -> None:
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, text: str, act: Callable[[str], object]) -> None:
-    dialog = QInputDialog(parent, windowTitle=title)
+    dialog = having(QInputDialog(parent), windowTitle=title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLabelText(prompt)
     dialog.setTextValue(text)
@@ -277,9 +296,8 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str, act: Callable[
 
 def tell(parent: QWidget, text: str, detail: str = "", choices: Sequence[Choice] = ()) -> QMessageBox:
     """A message box that does not block. With choices, it also has Cancel."""
-    box = QMessageBox(
-        parent, windowTitle="fourfold", text=text, textFormat=Qt.TextFormat.PlainText, detailedText=detail
-    )
+    box = QMessageBox(parent, text=text, textFormat=Qt.TextFormat.PlainText, detailedText=detail)
+    box.setWindowTitle("fourfold")
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for title, act in choices:
         box.addButton(title, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda _=False, act=act: act())

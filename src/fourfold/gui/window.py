@@ -32,7 +32,7 @@ from fourfold.gui.results_view import ResultsView
 from fourfold.gui.studies_list import StudiesList
 from fourfold.gui.theme import preferences
 from fourfold.gui.view import View
-from fourfold.gui.widgets import Banner, Field, button, column, label, named, panel, row
+from fourfold.gui.widgets import Banner, Field, button, column, having, label, named, panel, row
 from fourfold.locate import resource
 from fourfold.model.catalogue import AGREE, CLASSIFY
 from fourfold.model.expression import Region
@@ -46,7 +46,8 @@ _PATIENCE_MS = 250  # quicker work shows no progress bar
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.document = document = Document(self)
         self.message, self.notice, self.what_if = Banner("Message"), Banner("Notice"), Banner("What-if")
@@ -114,7 +115,7 @@ class MainWindow(QMainWindow):
     def _build_status_bar(self) -> None:
         self.accounting, self._step = named(label(), "Row accounting"), label()
         self.accounting.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        bar = named(QProgressBar(minimum=0, maximum=0, maximumWidth=110, maximumHeight=12), "Progress")
+        bar = named(having(QProgressBar(), minimum=0, maximum=0, maximumWidth=110, maximumHeight=12), "Progress")
         self.busy = panel(row(self._step, bar, button("Cancel", self.document.tasks.cancel_shown)))
         self._done = label(is_bold=True)
         self.statusBar().addWidget(self.accounting, 1)
@@ -209,6 +210,10 @@ class MainWindow(QMainWindow):
             self.report.page,
         )[index]
         (first if first.isVisible() else self.tabs).setFocus()
+
+    def enter_pairs(self) -> None:
+        self.data.enter_pairs()
+        self.go_to(self.tabs.indexOf(self.data))
 
     def go_to_plot(self, own: PlotPanel) -> None:
         self.docks[1].show()

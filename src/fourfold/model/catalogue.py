@@ -62,7 +62,7 @@ def add(name: str, formula: Formula, title: str, symbol: str, **details: Any) ->
     _register(Statistic(name, formula, title, symbol, of=name, **details))
 
 
-def statistic(title: str, symbol: str, **details: Any) -> Callable[[Formula], Formula]:
+def statistic(title: str, symbol: str, /, **details: Any) -> Callable[[Formula], Formula]:
     """Enters a formula in the catalogue under the function's name."""
 
     def enter(formula: Formula) -> Formula:
@@ -79,7 +79,7 @@ def add_part(of: str, part: str, name: str, formula: Formula, method: str, **det
     symbol = {"value": base.symbol, "se": "SE", "z": "z₀"}.get(part, part)
     tier = Tier.RIVAL if methods(of, part) or base.tier == Tier.RIVAL else Tier.DETAIL
     blank = {"synonyms": "", "otherwise": "", "counted": "", "better": 0, "in_bulk": False}
-    entry = blank | {"title": title, "symbol": symbol, "tier": tier} | details
+    entry: dict[str, Any] = blank | {"title": title, "symbol": symbol, "tier": tier} | details
     _register(replace(base, name=name, formula=formula, part=part, method=method, **entry))
 
 
@@ -91,6 +91,11 @@ def add_interval(of: str, prefix: str, limit: Callable[[Terms, int], Expr], meth
 
 def methods(of: str, part: str) -> list[Statistic]:
     return _METHODS.get((of, part), [])
+
+
+def family(**shared: Any) -> Callable[..., Callable[[Formula], Formula]]:
+    """`statistic`, with the details that a group of them shares."""
+    return lambda title, symbol, **own: statistic(title, symbol, **shared | own)
 
 
 def has_table(sample: Sample) -> bool:

@@ -89,7 +89,7 @@ def _costs(names: list[str], entrants: Sequence[Figures], leaders: dict[str, int
 def _cautions(entrants: Sequence[Figures]) -> str:
     samples = [figures.sample for figures in entrants]
     is_classifier = all("accuracy" in figures or "auc" in figures for figures in entrants)
-    differences = {
+    differences: dict[str, set[object]] = {
         "the cases": {
             tuple(sorted(sample.table.row_totals)) if sample.table and is_classifier else (sample.n,)
             for sample in samples

@@ -51,7 +51,7 @@ class Figures(Mapping[str, Value]):
         value = self.terms[name].value
         if isinstance(value, Fraction) and value.denominator.bit_length() > _EXACT_BITS:
             return float(value)
-        return Fraction(value) if isinstance(value, int) else value  # type: ignore[no-any-return]
+        return Fraction(value) if isinstance(value, int) else value
 
     def __iter__(self) -> Iterator[str]:
         return (entry.name for entry in self.entries(Tier.DETAIL))

@@ -45,7 +45,7 @@ class Panel:
             yield votes.reshape(len(ratings), self.k + 1)[:, 1:], weights
 
     @cached_property
-    def _exact_type(self) -> type:
+    def _exact_type(self) -> Any:
         """Floats make matrix products fast, and are exact while every total stays below 2**53."""
         return float if self.weights.sum(dtype=float) * len(self.raters) ** 2 < 2**53 else object
 

@@ -127,7 +127,7 @@ class Terms:
         return Quantity("n", self.sample.n, "items rated at least twice" if self.sample.panel else "cases")
 
     def _fourfold(self, *symbols: str) -> tuple[Quantity, Quantity, Quantity, Quantity]:
-        cells = zip(symbols, product((0, 1), repeat=2), strict=True)
+        cells = zip(symbols, product((0, 1), (0, 1)), strict=True)
         a, b, c, d = (Quantity(symbol, self.plain.cell(*cell), region=cell) for symbol, cell in cells)
         return a, b, c, d
 

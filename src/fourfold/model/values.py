@@ -72,7 +72,7 @@ def decimal(number: Fraction | float, places: int = 4) -> str:
     return f"{'-' if units < 0 else ''}{whole}" + (f".{rest:0{places}}" if places else "")
 
 
-def typed(number: Fraction) -> str:
+def typed(number: Fraction | int) -> str:
     """A number as a person would type it: a decimal where one is exact, else a fraction."""
     for places in range(MAX_EXPONENT):
         if 10**places % number.denominator == 0:
@@ -92,7 +92,7 @@ def short(value: Value, places: int = 4) -> str:
     """The decimal alone, for columns of figures."""
     if isinstance(value, Undefined):
         return "undefined"
-    if value and abs(value) < Fraction(1, 10**places):
+    if value and -1 < value * 10**places < 1:
         return f"{float(value):.2e}"
     if isinstance(value, Fraction) and value.denominator == 1 and abs(value) > 1:
         return str(value)

@@ -33,10 +33,32 @@ def rgb(colour: str) -> tuple[int, ...]:
 
 
 LIGHT = Palette(
-    "#ffffff", "#f4f5f7", "#1c2128", "#5d6672", "#d5d9df", "#e4eef7", "#0a5c99", "#b03e00", "#6b5a00", "#e0eefa", "#fde6d6", "#fbf3cf",
-    ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b87d00", "#56b4e9"),
-)  # fmt: skip
+    paper="#ffffff",
+    panel="#f4f5f7",
+    ink="#1c2128",
+    quiet="#5d6672",
+    rule="#d5d9df",
+    diagonal="#e4eef7",
+    good="#0a5c99",
+    bad="#b03e00",
+    doubt="#6b5a00",
+    good_wash="#e0eefa",
+    bad_wash="#fde6d6",
+    doubt_wash="#fbf3cf",
+    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b87d00", "#56b4e9"),
+)
 DARK = Palette(
-    "#1b1e23", "#25292f", "#e6e9ed", "#a0a9b5", "#3d434c", "#233444", "#7cc4f5", "#ffa466", "#e8d566", "#1d3850", "#52301a", "#453f1a",
-    ("#56b4e9", "#ff8a3d", "#2fc79b", "#e092bd", "#f0c442", "#3f8fd0"),
-)  # fmt: skip
+    paper="#1b1e23",
+    panel="#25292f",
+    ink="#e6e9ed",
+    quiet="#a0a9b5",
+    rule="#3d434c",
+    diagonal="#233444",
+    good="#7cc4f5",
+    bad="#ffa466",
+    doubt="#e8d566",
+    good_wash="#1d3850",
+    bad_wash="#52301a",
+    doubt_wash="#453f1a",
+    series=("#56b4e9", "#ff8a3d", "#2fc79b", "#e092bd", "#f0c442", "#3f8fd0"),
+)

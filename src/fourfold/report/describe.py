@@ -94,7 +94,8 @@ def _provenance(results: Results) -> Iterator[Block]:
         from fourfold.data.corrections import correction_log
 
         log = correction_log(study.dataset)
-        yield from [Heading("Corrections", 3), Lines(log)] if log else [Paragraph("No rating was corrected.")]
+        yield Heading("Corrections", 3)
+        yield Lines(log or ["None."])
     if study.files:
         yield Grid(["Source file", "SHA-256"], [[file.name, file.sha256] for file in study.files])
     elif study.dataset.rows is None:
@@ -118,7 +119,7 @@ def _study(results: Results, is_first: bool) -> Iterator[Block]:
         costs = (
             settings.has_costs
             and f"a miss {typed(settings.cost_fn or 0)}; a false alarm {typed(settings.cost_fp or 0)}"
-        )  # type: ignore[arg-type]
+        )
         stated.append(("Costs", costs or NOT_STATED))
     yield Heading("Context")
     yield Grid([], stated)

@@ -59,7 +59,7 @@ def pair_rows(results: Results) -> Iterator[Row]:
             yield from ([first, second, count] for first, second, count in cells)
         else:
             yield ["id", *table.names]
-            pairs = (pair for *pair, count in cells for _ in range(count))
+            pairs = ((first, second) for first, second, count in cells for _ in range(count))
             yield from ([number, *pair] for number, pair in enumerate(pairs, 1))
 
 

@@ -63,9 +63,8 @@ def fragment(blocks: Iterable[Block], colours: Palette = LIGHT, draw: Callable[[
         elif isinstance(block, Verdict):
             wash = {True: colours.good_wash, False: colours.bad_wash, None: colours.panel}[block.passes]
             text = f"<b>{_SIGNS[block.passes]} {escape(block.text)}</b>"
-            parts.append(
-                f'<table width="100%"><tr><td bgcolor="{wash}" style="padding: 7px; border-bottom: none">{text}</td></tr></table>'
-            )
+            cell = f'<td bgcolor="{wash}" style="padding: 7px; border-bottom: none">{text}</td>'
+            parts.append(f'<table width="100%"><tr>{cell}</tr></table>')
         elif isinstance(block, Lines):
             parts += [f'<p class="line">{escape(line)}</p>' for line in block.lines]
         elif isinstance(block, Grid):

@@ -25,7 +25,7 @@ _MOST_PAIRED_ROWS = 3000  # counting wins compares every row with every other
 
 
 class _Ratings:
-    """The sheet of rows, and the formulas that count them. EXACT is used since COUNTIF reads `<5` and `a*` as patterns."""
+    """The sheet of rows, and the formulas that count them: by EXACT, as COUNTIF takes `<5` and `a*` for patterns."""
 
     def __init__(self, results: Results, name: str) -> None:
         assert results.analysis.counted

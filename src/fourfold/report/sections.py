@@ -106,7 +106,8 @@ def bootstrap(results: Results) -> Iterator[Block]:
         assert sample.clusters
         limits = " to ".join(short(figures[name]) for name in (lower, lower.replace("lower", "upper")))
         yield Paragraph(
-            f"Kappa's interval, resampling whole clusters: {limits} ({sample.clusters.resampled(sample.settings.seed)})."
+            f"Kappa's interval, resampling whole clusters: {limits} "
+            f"({sample.clusters.resampled(sample.settings.seed)})."
         )
 
 
@@ -308,7 +309,8 @@ def causes(audit: Audit, true: Table | None) -> Iterator[Block]:
         yield from explanation(found, true)
     if audit.verdict == "discrepant" and not audit.explanations:
         yield Paragraph(
-            "Nothing known explains this: no known mistake reproduces all the figures beyond coincidence. More printed digits, or more figures, would help."
+            "Nothing known explains this: no known mistake reproduces all the figures beyond coincidence. "
+            "More printed digits, or more figures, would help."
         )
 
 

@@ -39,7 +39,12 @@ def _mark(series: Series, x: float, y: float) -> str:
 
 def _stroke(series: Series, points: str) -> str:
     dashes = f' stroke-dasharray="{_DASHES[series.style]}"' if series.style in _DASHES else ""
-    return f'<polyline points="{points}" fill="none" stroke="{LIGHT.of_series(series.colour)}" stroke-width="1.8"{dashes}/>'
+    colour = LIGHT.of_series(series.colour)
+    return f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="1.8"{dashes}/>'
+
+
+def _box(x: float, y: float, width: float, height: float, fill: str, stroke: str = "none") -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" fill="{fill}" stroke="{stroke}"/>'
 
 
 class _Canvas:
@@ -64,7 +69,7 @@ class _Canvas:
         width, height = self.x(1) - self.x(0), self.y(1) - self.y(0)
         for i, j in np.argwhere(~np.isnan(heat.values[:100, :100])).tolist():
             colour = "#{:02x}{:02x}{:02x}".format(*LIGHT.heat(heat.values[i, j]))
-            yield f'<rect x="{self.x(j - 0.5):.1f}" y="{self.y(i - 0.5):.1f}" width="{width:.1f}" height="{height:.1f}" fill="{colour}"/>'
+            yield _box(self.x(j - 0.5), self.y(i - 0.5), width, height, colour)
             if heat.texts:
                 yield _text(self.x(j), self.y(i) + 4, heat.texts[i][j])
 
@@ -73,17 +78,17 @@ class _Canvas:
         across, down = (_ticks(span) for span in self.spans)
         if self.is_grid and (heat := chart.heat):
             every = len(heat.rows) // _MOST_TICKS + 1
-            across = [(j, _clipped(label, 66 * every // len(heat.columns))) for j, label in enumerate(heat.columns)][
-                ::every
-            ]
-            down = [(i, _clipped(label, 14)) for i, label in enumerate(heat.rows)][::every]
+            across = [
+                (float(j), _clipped(label, 66 * every // len(heat.columns))) for j, label in enumerate(heat.columns)
+            ][::every]
+            down = [(float(i), _clipped(label, 14)) for i, label in enumerate(heat.rows)][::every]
         for value, label in across:
             yield _text(self.x(value), bottom + 16, label)
         for value, label in down:
             yield _text(self.left - 6, self.y(value) + 4, label, "end")
             if not self.is_grid:
-                yield f'<path d="M{self.left},{self.y(value):.1f}H{WIDTH - _RIGHT}" stroke="{LIGHT.rule}" stroke-width="0.6"/>'
-        yield f'<rect x="{self.left}" y="{_TOP}" width="{WIDTH - self.left - _RIGHT}" height="{bottom - _TOP}" fill="none" stroke="{LIGHT.quiet}"/>'
+                yield _box(self.left, self.y(value), WIDTH - self.left - _RIGHT, 0.6, LIGHT.rule)
+        yield _box(self.left, _TOP, WIDTH - self.left - _RIGHT, bottom - _TOP, "none", LIGHT.quiet)
         yield _text((self.left + WIDTH) / 2, HEIGHT - 10, _clipped(chart.x_label, 80))
         yield _text(
             0, 0, _clipped(chart.y_label, 40), extra=f'transform="translate(14,{(_TOP + bottom) / 2}) rotate(-90)"'

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from fourfold.data.counts import typed_table
 from fourfold.data.dataset import Dataset
@@ -30,9 +31,10 @@ class Example:
         options = {
             name[2:].replace("-", "_"): value for name, value in zip(self.options[::2], self.options[1::2], strict=True)
         }
-        settings = Settings(
-            **{key: value if key == "rule" else parse_number(value, key) for key, value in options.items()}
-        )  # type: ignore[arg-type]
+        values: dict[str, Any] = {
+            key: text if key == "rule" else parse_number(text, key) for key, text in options.items()
+        }
+        settings = Settings(**values)
         is_classifier = self.command == "classify"
         table = typed_table(self.table or "0,0/0,0", ("yes", "no"))
         table = replace(table, names=("Actual", "Predicted")) if is_classifier else table

@@ -211,7 +211,7 @@ def fragility(scene: Scene) -> Chart:
 
 
 def _moves(scene: Scene, table: Table) -> Chart:
-    cells, kappa = list(product(range(table.k), repeat=2)), figures_of(table).number("cohen_kappa")
+    cells, kappa = list(product(range(table.k), range(table.k))), figures_of(table).number("cohen_kappa")
     labels = list("abcd") if table.k == 2 else [f"{i + 1},{j + 1}" for i, j in cells]
     moved = {
         (row, column): table.plus({source: -1, target: 1})

@@ -42,7 +42,8 @@ def _once(scores: Scores, key: Any, make: Callable[[], T]) -> T:
 
 
 def _by_cut(scores: Scores, name: str) -> Floats:
-    return _once(scores, name, lambda: in_bulk(name, scores.table_at(slice(None))))
+    values: Floats = _once(scores, name, lambda: in_bulk(name, scores.table_at(slice(None))))
+    return values
 
 
 def _on_scores(draw: Callable[[Scene, Scores], Chart]) -> Callable[[Scene], Chart]:

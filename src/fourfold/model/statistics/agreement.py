@@ -265,7 +265,8 @@ counts(
     "n",
     applies=lambda sample: True,
     synonyms="subjects; number of subjects; n of valid cases; sample size; total number of instances; obs; "
-    "number of observations; inspected; population; pop; n subjects; number of items; number of cases; valid n; items; total",
+    "number of observations; inspected; population; pop; n subjects; number of items; "
+    "number of cases; valid n; items; total",
 )
 counts(
     "agreements",

@@ -12,12 +12,12 @@ from fourfold.model.catalogue import (
     add,
     add_interval,
     add_part,
+    family,
     has_scores,
     has_table,
     is_fourfold,
-    statistic,
 )
-from fourfold.model.expression import Call, Expr, Quantity, Setting, Step, divide, maximum, sqrt
+from fourfold.model.expression import Call, Expr, Quantity, Setting, Step, divide, maximum, sqrt, total
 from fourfold.model.statistics.agreement import add_dice_intervals, agreement_error
 from fourfold.model.statistics.inference import add_proportion_intervals
 from fourfold.model.terms import Terms
@@ -25,7 +25,7 @@ from fourfold.model.values import Undefined
 
 TP, FN, FP, TN = range(4)
 DETAILS: dict[str, Any] = {"group": "Classification", "views": (CLASSIFY,), "applies": is_fourfold}
-classifier = partial(statistic, **DETAILS)
+classifier = family(**DETAILS)
 # A denominator: its two cells, what they count, and why there may be none.
 ACTUAL_POSITIVES = (TP, FN), "actual positives", "no case is actually positive"
 ACTUAL_NEGATIVES = (TN, FP), "actual negatives", "no case is actually negative"
@@ -283,7 +283,7 @@ _add_share(
 
 def _add_count(name: str, title: str, cells: tuple[int, ...], synonyms: str) -> None:
     details = DETAILS | {"group": "Counts", "tier": Tier.RIVAL, "synonyms": synonyms, "undefined": "never"}
-    add(name, lambda t: reduce(Expr.__add__, (t.outcomes[cell] for cell in cells)), title, title.lower(), **details)
+    add(name, lambda t: total(t.outcomes[cell] for cell in cells), title, title.lower(), **details)
 
 
 _add_count("true_positives", "True positives", (TP,), "tp; true positive")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from fourfold.model.catalogue import AGREE, Tier, add, has_panel, has_ratings, has_table, statistic
+from fourfold.model.catalogue import AGREE, Tier, add, family, has_panel, has_ratings, has_table
 from fourfold.model.expression import Constant, Expr, Quantity, Setting, Step, divide, sqrt, undefined
 from fourfold.model.statistics.agreement import NULL_CAUTION, ONE_CATEGORY, add_bootstrap, beyond_chance
 from fourfold.model.statistics.inference import add_standard_error, add_student_error
@@ -18,7 +18,7 @@ GWET = "Gwet (2008, 2014)"
 LINEARISED = "Gwet's linearisation"
 _EXACT_PAIRS = 50  # the mean of more kappas has too many digits to be of use
 DETAILS: dict[str, Any] = {"group": "Other coefficients", "views": (AGREE,), "better": 1, "undefined": ONE_CATEGORY}
-coefficient = partial(statistic, **DETAILS)
+coefficient = family(**DETAILS)
 
 
 def _all_votes(t: Terms) -> Expr:
