@@ -64,14 +64,5 @@ def run_window(files: Sequence[Path]) -> int:
     if isinstance(application, _Application):
         application.window = window
     sys.excepthook = partial(report_fault, window)
-    collect_on_gui_thread(window)
+    gc.freeze()  # what exists now lives to the end, so no collection need stall the window to look at it
     return application.exec()
-
-
-def collect_on_gui_thread(window: MainWindow) -> None:
-    """Python's collector may run in any thread, and a Qt object freed in a worker crashes the program."""
-    gc.freeze()
-    gc.disable()
-    timer = QTimer(window, interval=1000)
-    timer.timeout.connect(lambda: gc.collect(1) if window.document.tasks.is_idle else None)
-    timer.start()

@@ -107,15 +107,8 @@ class AuditView(View):
         self.text.highlight(printout, [])
         choices: list[Choice] = [("Find tables that fit…", self.reconstruct)]
         if printout.tables:
-            table = printout.tables[0].table
-            order = sorted(range(table.k), key=lambda i: table.categories[i] != printout.positive)
-            choices.insert(
-                0,
-                (
-                    "Use the printed table",
-                    partial(self.document.set_table, "Use the printed table", table.reordered(order)),
-                ),
-            )
+            use = partial(self.document.set_table, "Use the printed table", printout.tables[0].table)
+            choices.insert(0, ("Use the printed table", use))
         self._verdict.tell("There are no data to check these figures against. Type or import them.", "doubt", choices)
 
     def _show(self, audit: Audit | None) -> None:

@@ -6,12 +6,14 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QGraphicsTextItem
 
 from fourfold.gui.theme import colours
 from fourfold.model.charts.chart import Chart, Heat, Series, thinned
 
 _PENS = {"line": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
 _SYMBOLS = {"circle": "o", "square": "s", "diamond": "d", "triangle": "t1"}
+_GLYPHS = {"line": "━", "dashed": "╍", "dotted": "┄", "circle": "●", "square": "■", "diamond": "◆", "triangle": "▲"}
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -34,6 +36,11 @@ def _plain(text: str) -> str:
     return (text if len(text) <= 70 else f"{text[:69]}…").replace("&", "&amp;").replace("<", "&lt;")
 
 
+def _legend_entry(series: Series) -> str:
+    name = _plain(series.label[:28]).replace(" ", "&nbsp;")
+    return f'<span style="color: {colours().of_series(series.colour)}">{_GLYPHS[series.style]}</span>&nbsp;{name}'
+
+
 class ChartWidget(pg.PlotWidget):  # type: ignore[misc]
     read_out = Signal(str)
     picked = Signal(object)
@@ -49,17 +56,16 @@ class ChartWidget(pg.PlotWidget):  # type: ignore[misc]
         self._texts: list[Any] = []
         self._is_dragging, self._cursor = False, (0.0, 0.0)
         self._box, self._image = self.plotItem.vb, pg.ImageItem(axisOrder="row-major")
-        self._legend = pg.LegendItem(verSpacing=-7, labelTextSize="8pt", colCount=1)
-        self._legend.setParentItem(self._box)
+        self._legend = QGraphicsTextItem(self.plotItem)  # above the plot, where it hides no curve
+        self._legend.document().setDocumentMargin(2)
         self._message = pg.TextItem(anchor=(0.5, 0.5))
         self._message.setParentItem(self._box)
         self._image.setZValue(-10)
         self.addItem(self._image)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(2, 8, 12, 2)
         self._box.disableAutoRange()
         self._box.sigXRangeChanged.connect(self._thin_again)
-        self._box.sigResized.connect(self._place_message)
+        self._box.sigResized.connect(self._place_texts)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(240, 150)
 
@@ -68,16 +74,15 @@ class ChartWidget(pg.PlotWidget):  # type: ignore[misc]
         is_restyled, self._colours = own != self._colours, own
         if is_restyled or (old.x_label, old.y_label, old.message) != (chart.x_label, chart.y_label, chart.message):
             self.setBackground(own.paper)
-            self._legend.setBrush(own.paper + "d0")
-            self._legend.setLabelTextColor(own.ink)
             for side, text in (("bottom", chart.x_label), ("left", chart.y_label)):
                 axis = self.getAxis(side)
                 axis.setPen(own.quiet)
                 axis.setTextPen(own.quiet)
                 axis.setLabel(_plain(text), color=own.ink)
                 axis.setVisible(not chart.message)
+                axis.resizeEvent()  # centres the new label
             self._message.setText(chart.message, own.quiet)
-            self._place_message()
+            self._place_texts()
         if is_restyled or chart.heat or old.heat:
             self._draw_heat(chart.heat)
         if (old.x_span, old.y_span, old.x_label) != (chart.x_span, chart.y_span, chart.x_label):
@@ -86,7 +91,12 @@ class ChartWidget(pg.PlotWidget):  # type: ignore[misc]
         self.setAccessibleDescription(chart.message or chart.caption)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor if chart.pick else Qt.CursorShape.ArrowCursor)
 
-    def _place_message(self) -> None:
+    def _place_texts(self) -> None:
+        self._legend.setTextWidth(self.width() - 12)
+        self._legend.setX(8)
+        self.plotItem.layout.setContentsMargins(
+            2, self._legend.boundingRect().height() if self.chart.series else 8, 12, 2
+        )
         self._message.setTextWidth(max(self._box.width() - 40, 100))
         self._message.setPos(self._box.width() / 2, self._box.height() / 2)
 
@@ -117,13 +127,12 @@ class ChartWidget(pg.PlotWidget):  # type: ignore[misc]
         if is_restyled or looks(old) != looks(self.chart.series):
             for item in items:
                 self.removeItem(item)
-            self._legend.clear()
             items, old = [self._new_item(series) for series in self.chart.series], [None] * len(self.chart.series)
-            for series, item in zip(self.chart.series, items, strict=True):
+            for item in items:
                 self.addItem(item)
-                self._legend.addItem(item, _plain(series.label[:28]))
-            self._legend.setVisible(bool(items))
-        self._legend.anchor(*[self.chart.legend_at] * 2, offset=tuple(4 - 8 * share for share in self.chart.legend_at))
+            self._legend.setDefaultTextColor(colours().ink)
+            self._legend.setHtml(" &nbsp; ".join(map(_legend_entry, self.chart.series)))
+            self._place_texts()
         self._drawn = list(zip(self.chart.series, items, strict=True))
         for before, (series, item) in zip(old, self._drawn, strict=True):
             if series is not before:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from fourfold.gui.document import Document
 from fourfold.gui.view import View
-from fourfold.gui.widgets import Page, button, column, having, label, named, row
+from fourfold.gui.widgets import CheckList, Page, button, column, having, named, panel, row
 from fourfold.model.compare import compare
 from fourfold.report import sections
 from fourfold.report.blocks import Block, Heading, Paragraph
@@ -30,14 +30,15 @@ class CompareView(View):
         self._left_out: set[str] = set()
         self._list, self.page = (
             named(
-                having(QListWidget(), flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=3),
+                having(CheckList(), flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=3),
                 "Studies to compare",
             ),
             Page("Comparison"),
         )
         self._list.setFixedHeight(self.fontMetrics().height() * 2 + 26)
         add = button("Add a table to compare", self._add)
-        self.setLayout(column(row(label("Compare:"), (self._list, 1), add), (self.page, 1), margin=8))
+        self._choice = panel(row("Compare:", (self._list, 1)))
+        self.setLayout(column(row((self._choice, 100), add, None), (self.page, 1), margin=8))
         self._list.itemChanged.connect(self._toggle)
         document.others_changed.connect(self.invalidate)
 
@@ -73,17 +74,12 @@ class CompareView(View):
                 yield from map(Paragraph, compared.sentences)
         if current.groups and not current.analysis.problem:
             shown = True
-            yield from sections.groups(current)
+            yield from sections.groups(current, sections.ON_SCREEN)
         if not shown:
             yield Paragraph(_HELP, True)
 
     def refresh(self) -> None:
-        self._list.blockSignals(True)
-        self._list.clear()
-        for results in self._studies():
-            item = QListWidgetItem(results.study.name, self._list)
-            item.setCheckState(
-                Qt.CheckState.Unchecked if results.study.name in self._left_out else Qt.CheckState.Checked
-            )
-        self._list.blockSignals(False)
+        names = [results.study.name for results in self._studies()]
+        self._choice.setVisible(len(names) > 1)
+        self._list.show_names(names, set(names) - self._left_out)
         self.page.show_blocks(self._blocks())

@@ -128,9 +128,17 @@ class CountTable(Grid):
         metrics = self.fontMetrics()
         widest = metrics.horizontalAdvance(f"{table.n:,}") * 1.15 + (38 if table.k == 2 else 18)
         names = max(metrics.horizontalAdvance(name[:16]) for name in table.categories[:40]) + 14
-        self.horizontalHeader().setDefaultSectionSize(round(max(widest, names, 62 if table.k == 2 else 50)))
+        self.horizontalHeader().setDefaultSectionSize(round(max(widest, names, 78 if table.k == 2 else 54)))
         self.verticalHeader().setDefaultSectionSize(metrics.height() + (18 if table.k < 4 else 10))
         self.updateGeometry()
+        # A small table always fits; with scroll bars allowed, each would make room for the other and both would stay.
+        policy = (
+            Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+            if self.sizeHint() == self.minimumSizeHint()
+            else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        )
+        self.setHorizontalScrollBarPolicy(policy)
+        self.setVerticalScrollBarPolicy(policy)
 
     def sizeHint(self) -> QSize:
         across, down, frame = self.horizontalHeader(), self.verticalHeader(), 2 * self.frameWidth()
@@ -141,7 +149,7 @@ class CountTable(Grid):
         return QSize(width, height)
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint().boundedTo(QSize(330, 150))
+        return self.sizeHint().boundedTo(QSize(380, 200))
 
     def highlight(self, numerator: set[Region], denominator: set[Region]) -> None:
         self.numerator, self.denominator = numerator, denominator

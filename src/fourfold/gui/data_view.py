@@ -48,7 +48,7 @@ class DataView(View):
             panel(row((column(row("Show:", self._filter, self._count, None, export), self.table), 1), self._labels))
         )
         self._body.addWidget(self._notes)
-        self._body.setSizes([380, 200])
+        self._body.setSizes([440, 150])
         self.setLayout(column(self._state, self._labels.doubt, (self._body, 100), None, margin=8))
 
     def enter_pairs(self) -> None:

@@ -69,14 +69,9 @@ def prepared(study: Study, previous: Results | None = None) -> Results:
         return previous.for_study(study)
     results = Results(study)
     if not is_quick(study):
-        for section in (
-            sections.overview,
-            sections.accounting,
-            sections.groups,
-            sections.missing,
-            sections.per_category,
-        ):
+        for section in (sections.overview, sections.accounting, sections.missing, sections.per_category):
             list(section(results))
+        list(sections.groups(results, sections.ON_SCREEN))
         _ = results.comparison, results.outcomes
     return results
 

@@ -1,6 +1,6 @@
 """The figures: the few that matter, with the rest folded away and searchable."""
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QWidget
 
 from fourfold.gui.document import Document, is_quick
@@ -29,9 +29,15 @@ class FigureList(QWidget):
         self._all.toggled.connect(self._list_figures)
         self._search.textChanged.connect(self._list_figures)
         self.list.selectionModel().currentRowChanged.connect(self._choose)
+        self.list.clicked.connect(self._choose)
 
-    def sizeHint(self) -> QSize:
-        return QSize(440, self.list.verticalHeader().defaultSectionSize() * 12)
+    def height_for(self, rows: int) -> int:
+        return self.list.verticalHeader().defaultSectionSize() * (rows + 1) + self._search.sizeHint().height() + 12
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the user picked the selected figure."""
+        return self._chosen == self.selected
 
     @property
     def selected(self) -> str | None:

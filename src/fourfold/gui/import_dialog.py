@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractItemView, QSpinBox, QWidget
 
 from fourfold.data.address import cell_name, column_letters
 from fourfold.data.labels import label_key
@@ -18,6 +18,7 @@ from fourfold.gui.import_form import ONE_SHEET, SEVERAL_SHEETS, ImportForm, Shap
 from fourfold.gui.theme import colours
 from fourfold.gui.widgets import (
     Banner,
+    CheckList,
     Dialog,
     TextRows,
     button,
@@ -77,7 +78,7 @@ class ImportDialog(Dialog):
         self._preview.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self._preview.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
         self._shown = combo("File to preview", act=lambda _: self._show_preview())
-        self._sheets = named(having(QListWidget(), maximumHeight=84), "Sheets")
+        self._sheets = named(having(CheckList(), maximumHeight=84), "Sheets")
         self._separator = combo("Separator", _SEPARATORS, lambda _: self._look_again(reopen=True))
         self._header = named(
             having(QSpinBox(), minimum=0, maximum=200, specialValueText="none", keyboardTracking=False), "Header row"
@@ -107,11 +108,8 @@ class ImportDialog(Dialog):
             )
         )
         self._sheet_part.setVisible(has_sheets)
-        for name in look.sources[0].sheet_names if has_sheets else ():
-            is_chosen = any(sheet.origin.sheet == name for sheet in look.sheets)
-            QListWidgetItem(name, self._sheets).setCheckState(
-                Qt.CheckState.Checked if is_chosen else Qt.CheckState.Unchecked
-            )
+        if has_sheets:
+            self._sheets.show_names(look.sources[0].sheet_names, [sheet.origin.sheet for sheet in look.sheets])
         self._told_header: int | None = look.layout.header
         self._sheets.itemChanged.connect(lambda: self._look_again())
         self._header.valueChanged.connect(self._choose_header)
@@ -128,9 +126,8 @@ class ImportDialog(Dialog):
         return (SEVERAL_SHEETS if len(self._look.sheets) > 1 else ONE_SHEET)[self._shape.currentIndex()]
 
     def _base(self) -> Layout:
-        items = (self._sheets.item(i) for i in range(self._sheets.count()))
-        sheets = tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
-        return Layout(sheets=sheets, header=self._told_header, separator=_SEPARATORS[self._separator.currentText()])
+        separator = list(_SEPARATORS.values())[self._separator.currentIndex()]
+        return Layout(sheets=self._sheets.ticked(), header=self._told_header, separator=separator)
 
     def _fail(self, reason: str) -> None:
         self.message.tell(InputError(reason).for_window, "bad")
@@ -168,9 +165,8 @@ class ImportDialog(Dialog):
         self._swap.setVisible(len(look.sources) > 1)
         self._separator_part.setVisible(look.sheets[0].is_text)
         found = next((name for name, own in _SEPARATORS.items() if own == look.sheets[0].separator), "")
-        self._separator.setToolTip(f"Read with: {found}")
-        if self._separator.currentIndex() == 0 and found and len(look.sheets) == 1:
-            self._separator.setCurrentText(found)
+        if self._separator.currentIndex() == 0:
+            self._separator.setItemText(0, f"automatic ({found})")
         self._header.blockSignals(True)
         self._header.setValue(0 if look.headers[0].row is None else look.headers[0].row + 1)
         self._header.blockSignals(False)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from fourfold.data.layout import Layout
-from fourfold.gui.widgets import combo, named
+from fourfold.gui.widgets import CheckList, combo, named
 
 NONE = "(none)"
 _MANY = ("raters", "id", "predicted", "score", "ratings")
@@ -78,14 +78,10 @@ class ImportForm(QWidget):
         widget.setCurrentIndex(columns.index(chosen) + 1 if chosen in columns else 0)
         return widget
 
-    def _some_of(self, columns: Sequence[str], chosen: Sequence[str | None], rows: int) -> QListWidget:
-        widget = QListWidget()
-        for name in columns:
-            QListWidgetItem(name, widget).setCheckState(
-                Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked
-            )
+    def _some_of(self, columns: Sequence[str], chosen: Sequence[str | None], rows: int) -> CheckList:
+        widget = CheckList()
+        widget.show_names(columns, chosen)
         widget.setMaximumHeight(widget.sizeHintForRow(0) * min(max(len(columns), 2), rows) + 8)
-        widget.setCurrentRow(0)
         widget.itemChanged.connect(self.changed)
         return widget
 
@@ -126,9 +122,8 @@ class ImportForm(QWidget):
         """One for each rating column chosen."""
         values: dict[str, Any] = {}
         for role, widget in self.fields.items():
-            if isinstance(widget, QListWidget):
-                items = (widget.item(i) for i in range(widget.count()))
-                values[role] = tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
+            if isinstance(widget, CheckList):
+                values[role] = widget.ticked()
             elif isinstance(widget, QLineEdit):
                 values[role] = widget.text().strip() or None
             elif role.startswith("each"):

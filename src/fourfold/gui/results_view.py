@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter
 
 from fourfold.gui.categories import rater_names
@@ -13,7 +14,6 @@ from fourfold.gui.settings_bar import SettingsBar
 from fourfold.gui.table_panel import TablePanel
 from fourfold.gui.view import View
 from fourfold.gui.widgets import Banner, Choice, Page, column, literal, panel, row
-from fourfold.model import working
 from fourfold.model.catalogue import AGREE, CATALOGUE, CLASSIFY
 from fourfold.model.values import Undefined
 from fourfold.report import sections
@@ -26,6 +26,7 @@ _WELCOME = (
     "Type four counts into the table, paste a block from a spreadsheet, drop a file on this window, "
     "or pick one of the Examples."
 )
+_AROUND_TABLE = 100  # for the axes above it, and the key and the button below
 _WIDEST_BESIDE = 380  # a wider table goes above the figures
 
 
@@ -38,6 +39,7 @@ class ResultsView(View):
         self.working, self.reading = Page("Working"), Page("Reading the result")
         self._top = row(self.table, (self.figures, 1))
         self._top.setSpacing(12)
+        self._shape: tuple[int, ...] = ()
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for part, stretch in ((panel(self._top), 0), (self.working, 1), (self.reading, 1)):
             self._splitter.addWidget(part)
@@ -85,23 +87,37 @@ class ResultsView(View):
         yield from sections.limits(results)
         yield Paragraph(" ".join(results.reading(self._view)))
         yield from sections.bootstrap(results)
-        yield from sections.groups(results)
+        yield from sections.groups(results, sections.ON_SCREEN)
         yield from sections.per_category(results, self._view)
         yield from sections.pairwise(results)
         if results.analysis.notes:
             yield Paragraph(f"The Data view has notes on how the rows were read ({len(results.analysis.notes)}).", True)
         yield Paragraph(f"Conventions: {'; '.join(results.conventions(self._view))}.", True)
 
+    def _fit(self, results: Results) -> None:
+        """Gives the table and the main figures the room that they need, when their shape changes."""
+        table, rows = self.table.grid.sizeHint(), len(sections.main_entries(results.figures_for(self._view)))
+        is_wide = results.sample.table is not None and table.width() > _WIDEST_BESIDE
+        if (shape := (is_wide, rows, len(results.sample.categories), self.height())) == self._shape:
+            return
+        self._shape = shape
+        self._top.setDirection(QBoxLayout.Direction.TopToBottom if is_wide else QBoxLayout.Direction.LeftToRight)
+        heights = ((table.height() + _AROUND_TABLE) * (results.sample.table is not None), self.figures.height_for(rows))
+        self._top.setStretch(0, heights[0] if is_wide else 0)
+        self._top.setStretch(1, heights[1] if is_wide else 1)
+        room = self._splitter.height()
+        top = min(sum(heights) if is_wide else max(heights), room * (3 if is_wide else 2) // (4 if is_wide else 3))
+        working = min((room - top) * 11 // 20, self.fontMetrics().height() * 10)
+        self._splitter.setSizes([top, working, room - top - working])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit(self.document.results)
+
     def refresh(self) -> None:
         results = self.document.results
         self._settings.refresh()
         self.table.setVisible(results.sample.table is not None)
-        is_wide = self.table.grid.sizeHint().width() > _WIDEST_BESIDE and results.sample.table is not None
-        direction = QBoxLayout.Direction.TopToBottom if is_wide else QBoxLayout.Direction.LeftToRight
-        if direction != self._top.direction():
-            self._top.setDirection(direction)
-            self._top.setStretch(0, int(is_wide))
-            self._splitter.setSizes([430, 110, 110] if is_wide else [self.figures.sizeHint().height(), 170, 170])
+        self._fit(results)
         is_blocked = self._ask(results)
         self.figures.show_figures(None if is_blocked else results.figures_for(self._view))
         self.reading.show_blocks(
@@ -111,7 +127,7 @@ class ResultsView(View):
     def _show_working(self) -> None:
         figures, name = self.figures.figures, self.figures.selected
         if figures is None or name is None or name not in figures or not figures.sample.n:
-            self.table.grid.highlight(set(), set())
+            self.table.highlight(None)
             self.working.show_blocks([Paragraph("Select a figure to see its hand arithmetic here.", True)])
             return
         lines = figures.working(name)
@@ -121,5 +137,5 @@ class ResultsView(View):
             and not isinstance(figures["cohen_kappa"], Undefined)
         ):
             lines.insert(1, f"Byrt's identity: {figures.working('byrt_identity')[0]}")
-        self.table.grid.highlight(*working.numerator_and_denominator(figures.step(name)))
+        self.table.highlight(figures.step(name) if self.figures.is_chosen else None)
         self.working.show_blocks([Heading(CATALOGUE[name].title, 3), Lines(lines)])

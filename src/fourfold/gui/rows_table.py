@@ -82,9 +82,7 @@ class RowsModel(QAbstractTableModel):
         if item >= len(rows):
             return "new row" if column == 0 else ""
         if column == 0:
-            return ", ".join(
-                filter(None, (rows.address(j, item) for j in range(min(len(rows.columns), _SHOWN_ADDRESSES))))
-            )
+            return ", ".join(own.cell(item) for own in rows.columns[:_SHOWN_ADDRESSES] if own.codes[item])
         if column == 1:
             return str(item + 1) if rows.ids is None else str(rows.ids[item])
         if column < len(self._header) - 1:

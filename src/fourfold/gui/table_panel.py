@@ -11,7 +11,9 @@ from fourfold.gui.count_table import CountTable
 from fourfold.gui.document import Document
 from fourfold.gui.theme import colours
 from fourfold.gui.widgets import action, button, column, label, literal, named, row
+from fourfold.model.expression import Step
 from fourfold.model.table import Table
+from fourfold.model.working import numerator_and_denominator
 from fourfold.review import edits
 
 
@@ -35,7 +37,7 @@ class TablePanel(QWidget):
             axis.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.message = named(label(wraps=True), "Table message")
         self._items = button("List the items in this cell", lambda: self._want_items(True))
-        self._key = label("▔ numerator   ▁ denominator", is_quiet=True)
+        self._key = label("Bar above: numerator. Below: denominator.", is_quiet=True)
         self.setLayout(
             column(
                 row(*self._axes, None),
@@ -68,9 +70,15 @@ class TablePanel(QWidget):
             roles = ("Actual", "Predicted") if self._is_confusion else ("", "")
             for axis, role, name, arrow in zip(self._axes, roles, table.names, "↓→", strict=True):
                 axis.setText(
-                    f"{arrow} {role}: {literal(name, 14)}" if role and role != name else f"{arrow} {literal(name, 22)}"
+                    f"{arrow} {role}: {literal(name, 14)}"
+                    if role.casefold() not in ("", name.casefold())
+                    else f"{arrow} {literal(name, 22)}"
                 )
         self._items.setVisible(results.analysis.counted is not None)
+
+    def highlight(self, figure: Step | None) -> None:
+        self.grid.highlight(*(numerator_and_denominator(figure) if figure else (set(), set())))
+        self._key.setVisible(figure is not None)
 
     def _apply(self, text: str, table: Table) -> None:
         self._document.set_table(text, table, self._is_confusion)

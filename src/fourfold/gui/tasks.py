@@ -1,5 +1,6 @@
 """Slow work, off the GUI thread. The newest request under each key wins, and a stale answer is dropped."""
 
+import gc
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -72,6 +73,7 @@ class Tasks(QObject):
             task.perform(work, None)
             self._deliver(task)
             return
+        gc.disable()  # until the workers end: a Qt object collected in one of them would crash the program
         self._running[key] = task
         self._threads[key] = threading.Thread(target=task.perform, args=(work, self._threads.get(key)), daemon=True)
         self._threads[key].start()
@@ -92,6 +94,7 @@ class Tasks(QObject):
             self.cancel(key)
         for thread in self._threads.values():
             thread.join(5)
+        gc.enable()
 
     def _deliver(self, task: _Task) -> None:
         assert task.outcome
@@ -115,5 +118,7 @@ class Tasks(QObject):
                 del self._running[key]
                 self._deliver(task)
         self.status.emit(next((task.step or task.title for task in self._running.values() if task.title), ""))
-        if not self._running:
+        self._threads = {key: thread for key, thread in self._threads.items() if thread.is_alive()}
+        if not self._running and not self._threads:
             self._timer.stop()
+            gc.enable()

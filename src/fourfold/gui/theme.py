@@ -24,7 +24,7 @@ def apply_theme(name: str) -> None:
     for roles, colour in (
         ((role.Base, role.ToolTipBase), own.paper),
         ((role.AlternateBase,), own.panel),
-        ((role.Button,), "#343a42" if is_dark else "#fbfbfc"),
+        ((role.Button,), "#3d444e" if is_dark else "#fbfbfc"),
         ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), own.ink),
         ((role.PlaceholderText,), own.quiet),
         ((role.Highlight, role.Accent), "#2f6ea3" if is_dark else own.series[0]),

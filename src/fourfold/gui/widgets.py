@@ -1,10 +1,10 @@
 """Small parts that the views share. Users' text is never read as markup by any of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
+from PySide6.QtGui import QAction, QColor, QKeySequence, QMouseEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -16,9 +16,12 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QMenu,
     QMessageBox,
     QPushButton,
+    QStyledItemDelegate,
     QTableView,
     QTextBrowser,
     QVBoxLayout,
@@ -141,6 +144,31 @@ class Field(QLineEdit):
             self.setCursorPosition(0)
 
 
+class CheckList(QListWidget):
+    """Names with tick boxes. A click anywhere on a name ticks it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+
+    def show_names(self, names: Iterable[str], ticked: Container[str | None]) -> None:
+        self.blockSignals(True)
+        self.clear()
+        for name in names:
+            state = Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
+            QListWidgetItem(name, self).setCheckState(state)
+        self.blockSignals(False)
+
+    def ticked(self) -> tuple[str, ...]:
+        items = map(self.item, range(self.count()))
+        return tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if item := self.itemAt(event.position().toPoint()):
+            is_ticked = item.checkState() == Qt.CheckState.Checked
+            item.setCheckState(Qt.CheckState.Unchecked if is_ticked else Qt.CheckState.Checked)
+
+
 def _fill(layout: QBoxLayout, parts: Sequence[Any], margin: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(6)
@@ -259,8 +287,17 @@ class TextRows(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         is_across = orientation == Qt.Orientation.Horizontal
         if role == Role.DisplayRole:
-            return (self.header[section] if section < len(self.header) else "") if is_across else str(section + 1)
+            return (
+                (f" {self.header[section]} " if section < len(self.header) else "") if is_across else str(section + 1)
+            )
         return self._alignment(section) if role == Role.TextAlignmentRole and is_across else None
+
+
+class _Padded(QStyledItemDelegate):
+    """Keeps a right-aligned number off the text in the next column."""
+
+    def displayText(self, value: Any, locale: Any) -> str:
+        return f" {value} "
 
 
 def list_view(model: QAbstractTableModel, name: str, object_name: str = "") -> QTableView:
@@ -271,6 +308,7 @@ def list_view(model: QAbstractTableModel, name: str, object_name: str = "") -> Q
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.setItemDelegate(_Padded(view))
     view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 8)
     view.horizontalHeader().setHighlightSections(False)
@@ -282,7 +320,7 @@ def fit_columns(view: QTableView, model: TextRows, widest: int = 260) -> None:
     for j, title in enumerate(model.header):
         texts = sorted((cells[j] for cells in model.rows[:200] if j < len(cells)), key=len)[-3:]
         width = max(view.fontMetrics().horizontalAdvance(text[:80]) for text in (title, *texts))
-        view.setColumnWidth(j, min(width + 16, widest))
+        view.setColumnWidth(j, min(width + 22, widest))
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, text: str, act: Callable[[str], object]) -> None:

@@ -41,6 +41,7 @@ from fourfold.model.values import typed
 if TYPE_CHECKING:
     from fourfold.gui.manual import Manual
 
+_WINDOW_FRAME = QSize(8, 40)
 _PATIENCE_MS = 250  # quicker work shows no progress bar
 
 
@@ -132,7 +133,7 @@ class MainWindow(QMainWindow):
         self.document.tasks.status.connect(self._show_progress)
 
     def _restore_layout(self) -> None:
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
+        self.resize((self.screen().availableSize() - _WINDOW_FRAME).boundedTo(QSize(1360, 820)))
         self.resizeDocks(self.docks, [140, 420], Qt.Orientation.Horizontal)
         for key, restore in (
             ("geometry", self.restoreGeometry),

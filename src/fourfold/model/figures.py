@@ -71,6 +71,8 @@ class Figures(Mapping[str, Value]):
                     CATALOGUE[name].group
                 )
             )
+        if "fleiss_kappa" in names:
+            names.insert(0, names.pop(names.index("fleiss_kappa")))
         if (weighted := f"weighted_kappa_{self.sample.settings.weights}") in self:
             names.insert(1, weighted)
         return [CATALOGUE[name] for name in names]

@@ -150,3 +150,11 @@ def spreadsheet_formula(step: Step, address: Callable[[Quantity], str | None]) -
     except _NoFormula:
         return None
     return formula if len(formula) <= _FORMULA_LIMIT else None
+
+
+def unnamed_steps(step: Step) -> Iterator[Step]:
+    """The steps within a formula that are not statistics in their own right."""
+    for leaf in _leaves(step.inner):
+        if isinstance(leaf, Step) and not leaf.name:
+            yield leaf
+            yield from unnamed_steps(leaf)

@@ -49,10 +49,10 @@ LIGHT = Palette(
 )
 DARK = Palette(
     paper="#1b1e23",
-    panel="#25292f",
+    panel="#2f343c",
     ink="#e6e9ed",
     quiet="#a0a9b5",
-    rule="#3d434c",
+    rule="#4a515c",
     diagonal="#233444",
     good="#7cc4f5",
     bad="#ffa466",

@@ -60,7 +60,8 @@ def pair_rows(results: Results) -> Iterator[Row]:
         else:
             yield ["id", *table.names]
             pairs = ((first, second) for first, second, count in cells for _ in range(count))
-            yield from ([number, *pair] for number, pair in enumerate(pairs, 1))
+            for number, (first, second) in enumerate(pairs, 1):
+                yield [number, first, second]
 
 
 def table_rows(results: Results) -> Iterator[Row]:

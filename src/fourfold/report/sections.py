@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from fourfold.errors import listing, plural, quoted
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _WIDEST_TABLE = 20
 _MOST_PAIRWISE = 12
+ON_SCREEN = 60  # more rows than this make a view slow to draw
 _PER_CATEGORY = (
     "cohen_kappa",
     "fleiss_kappa",
@@ -180,38 +182,42 @@ def each_study(label: str, studies: Mapping[str, Results]) -> Grid:
     return _side_by_side(label, {name: results.figures for name, results in studies.items()}, _BY_GROUP)
 
 
-def groups(results: Results) -> Iterator[Block]:
+def _found_by_class(tables: Mapping[str, Table], classes: Sequence[str]) -> Iterator[Block]:
+    """Who misses which class: the answer of an attribute agreement study."""
+
+    def found(name: str, i: int) -> str:
+        table = tables[name]
+        return f"{table.counts[i][i]:,} of {table.row_totals[i]:,}" if table.row_totals[i] else "–"
+
+    indices = range(len(classes))
+    rates = {
+        (name, i): (Fraction(table.counts[i][i], total), -total)
+        for name, table in tables.items()
+        for i, total in enumerate(table.row_totals)
+        if total
+    }
+    name, worst = min(rates, key=rates.__getitem__)
+    if rates[name, worst][0] < 1:
+        mistaken = max((j for j in indices if j != worst), key=tables[name].counts[worst].__getitem__)
+        yield Paragraph(
+            f"The weakest spot is {name} on {quoted(classes[worst])}: {found(name, worst)} found, "
+            f"most often called {quoted(classes[mistaken])} instead."
+        )
+    yield Grid(["Found, by actual class", *classes], [[own, *(found(own, i) for i in indices)] for own in tables], "lr")
+
+
+def groups(results: Results, most: int | None = None) -> Iterator[Block]:
     if not results.groups:
         return
+    shown_groups = dict(islice(results.groups.items(), most))
+    left_out = len(results.groups) - len(shown_groups)
     yield Heading("By group")
-    yield each_study("Group", results.groups)
-    tables = {name: own.sample.table for name, own in results.groups.items() if own.sample.table and own.sample.n}
-    if results.view != AGREE and len(tables) > 1 and len(results.sample.categories) <= _WIDEST_TABLE:
-        found = {
-            (name, i): (Fraction(table.counts[i][i], total), table.counts[i][i], total)
-            for name, table in tables.items()
-            for i, total in enumerate(table.row_totals)
-            if total
-        }
-        classes = results.sample.categories
-        rows = [
-            [
-                name,
-                *(
-                    f"{found[name, i][1]:,} of {found[name, i][2]:,}" if (name, i) in found else "–"
-                    for i in range(len(classes))
-                ),
-            ]
-            for name in tables
-        ]
-        yield Grid(["Found, by actual class", *classes], rows, "lr")
-        name, worst = min(found, key=lambda key: (found[key][0], -found[key][2]))
-        if found[name, worst][0] < 1:
-            mistaken = max((j for j in range(len(classes)) if j != worst), key=tables[name].counts[worst].__getitem__)
-            yield Paragraph(
-                f"The weakest spot is {name} on {quoted(classes[worst])}: {found[name, worst][1]:,} of "
-                f"{found[name, worst][2]:,} found, most often called {quoted(classes[mistaken])} instead."
-            )
+    tables = {name: own.sample.table for name, own in shown_groups.items() if own.sample.table and own.sample.n}
+    if results.view != AGREE and len(tables) > 1 and len(results.sample.categories) <= _WIDEST_TABLE and not left_out:
+        yield from _found_by_class(tables, results.sample.categories)
+    yield each_study("Group", shown_groups)
+    if left_out:
+        yield Paragraph(f"The report has the other {plural(left_out, 'group')}.", True)
 
 
 def comparison(compared: Comparison) -> Iterator[Block]:
@@ -223,8 +229,8 @@ def comparison(compared: Comparison) -> Iterator[Block]:
         ]
         for contest in compared.contests
     ]
-    yield Grid(["Figure", *compared.names, "Ahead"], rows, "l" + "r" * len(compared.names) + "l")
     yield from map(Paragraph, compared.sentences)
+    yield Grid(["Figure", *compared.names, "Ahead"], rows, "l" + "r" * len(compared.names) + "l")
 
 
 def accounting(results: Results) -> Iterator[Block]:

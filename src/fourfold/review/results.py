@@ -13,6 +13,7 @@ from fourfold.model.catalogue import AGREE
 from fourfold.model.figures import Figures
 from fourfold.model.limits import Limit, Outcome
 from fourfold.model.reading import agreement_reading, classification_reading
+from fourfold.model.sample import Sample
 from fourfold.model.table import Table
 from fourfold.model.values import percent, typed
 from fourfold.review.study import Study
@@ -30,6 +31,7 @@ class Results:
         self.study, self.analysis = study, analysis or analyse(study.dataset)
         self.sample, self.view = self.analysis.sample, study.view
         self._figures: dict[str | None, Figures] = {}
+        self._per_category: dict[str, dict[str, Figures]] = {}
 
     def for_study(self, study: Study) -> Results:
         """For a study with the same data, such as after its pasted text changed. The arithmetic is reused."""
@@ -109,7 +111,16 @@ class Results:
         categories = self.sample.categories
         if not 2 < len(categories) <= _MOST_CATEGORIES or self.sample.scores is not None:
             return {}
-        return {name: Figures(self.sample.against_rest(i), view or self.view) for i, name in enumerate(categories)}
+        view = view or self.view
+        if view not in self._per_category:
+            self._per_category[view] = {
+                name: Figures(rest, view) for name, rest in zip(categories, self._against_rest, strict=True)
+            }
+        return self._per_category[view]
+
+    @cached_property
+    def _against_rest(self) -> list[Sample]:
+        return [self.sample.against_rest(i) for i in range(len(self.sample.categories))]
 
     @cached_property
     def abstentions(self) -> list[tuple[str, int, int]]:

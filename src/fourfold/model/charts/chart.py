@@ -46,7 +46,6 @@ class Chart:
     x_span: Span = (0, 1)
     y_span: Span = (0, 1)
     caption: str = ""
-    legend_at: tuple[float, float] = (1, 1)  # across and down, where the curves leave room
     message: str = ""  # shown in place of a plot that cannot be drawn
     describe: Callable[[float, float], str] | None = None  # the read-out at a point
     pick: Callable[[float, float], WhatIf] | None = None  # the what-if at a point

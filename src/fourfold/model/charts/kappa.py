@@ -96,7 +96,6 @@ def _along(scene: Scene, table: Table, axis: int) -> Chart:
         lines + _markers(scene, table, lambda at: (at.number(index), at.number("cohen_kappa"))),
         x_span=span,
         y_span=(lowest, 1),
-        legend_at=(0.5, 1),
         caption=f"Every table on the curve has {percent(figures.number('observed_agreement'))} agreement. "
         f"This one has κ {equation(figures['cohen_kappa'])}. Drag to try another.",
         describe=lambda x, y: _read_out(pick(x, y)),
@@ -133,7 +132,7 @@ def index_map(scene: Scene, table: Table) -> Chart:
         Heat(in_bulk("cohen_kappa", with_cells(table, *grid))),
         (-reach[0], reach[0]),
         (-reach[1], reach[1]),
-        "Kappa at this agreement: deeper blue is higher, orange is negative. At the centre it equals PABAK.",
+        "Kappa at this agreement: stronger blue is higher, orange is negative. At the centre it equals PABAK.",
         describe=lambda x, y: _read_out(at_indices(table, x, y)),
         pick=lambda x, y: at_indices(table, x, y),
         nudge=nudge,
@@ -153,7 +152,7 @@ def from_pabak_to_kappa(scene: Scene, table: Table) -> Chart:
         f"bias part {equation(kappa - middle)};  κ {equation(kappa)}"
     )
     return Chart(
-        "PABAK (0), then with the prevalence index (1), then with the bias index too (2)",
+        "From PABAK (0), for prevalence (1), then bias (2)",
         "Kappa",
         [
             series(f"Prevalence {short(middle - pabak, 3)}", [0, 1], [pabak, middle], 0),
@@ -162,7 +161,6 @@ def from_pabak_to_kappa(scene: Scene, table: Table) -> Chart:
             series("κ", 2, kappa, 1, "circle"),
         ],
         x_span=(0, 2),
-        legend_at=(0, 1),
         y_span=(float(min(pabak, middle, kappa, 0)), 1),
         caption=text,
         describe=lambda x, y: text,
@@ -196,7 +194,6 @@ def against_prevalence(scene: Scene, table: Table) -> Chart:
         "Prevalence",
         "Value",
         [*lines, here],
-        legend_at=(0.5, 1),
         y_span=(min(float(np.nanmin(lines[0].y)), 0), 1),
         caption=f"With {table.names[0]} as the reference, at sensitivity {short(se)} and specificity {short(sp)}.",
         describe=describe,
@@ -227,7 +224,10 @@ def _moves(scene: Scene, table: Table) -> Chart:
         crossing = fewest_changes(table, scene.limit)
         caption = f"No change of ratings crosses {scene.limit}."
         if crossing:
-            caption = f"Changing {plural(crossing[0], 'rating')} crosses {scene.limit}. {_read_out(crossing[1])}"
+            caption = (
+                f"Changing {plural(crossing[0], 'rating')} crosses {scene.limit}: "
+                f"the table {crossing[1]} has κ {equation(figures_of(crossing[1])['cohen_kappa'])}."
+            )
 
     def cell(row: int, column: int) -> str:
         if (row, column) not in moved:
@@ -254,7 +254,7 @@ def disagreements(scene: Scene) -> Chart:
         return f"{table.names[0]} {first}, {table.names[1]} {second}: {table.counts[i][j]:,} of {table.n:,}"
 
     heat = Heat(-counts / (np.nanmax(counts) or 1), texts * (table.k <= _LABELLED_CELLS), *[table.categories] * 2)
-    return grid_chart(heat, table.names[1], table.names[0], "Disagreements by cell; deeper orange is more.", cell)
+    return grid_chart(heat, table.names[1], table.names[0], "Disagreements by cell; stronger orange is more.", cell)
 
 
 def pairwise(scene: Scene) -> Chart:
@@ -272,7 +272,7 @@ def pairwise(scene: Scene) -> Chart:
         value = "no kappa" if kappa is None else f"κ {equation(kappa)} on {plural(panel.pairwise[0][i, j], 'item')}"
         return f"{panel.raters[i]} and {panel.raters[j]}: {value}"
 
-    caption = "Cohen's kappa of each pair; deeper blue is higher. A pale row is the odd rater out."
+    caption = "Cohen's kappa of each pair; stronger blue is higher. A faint row is the odd rater out."
     return grid_chart(Heat(kappas, texts, panel.raters, panel.raters), "Rater", "Rater", caption, cell)
 
 

@@ -20,7 +20,7 @@ from fourfold.model.values import Undefined, equation, percent, typed
 _BINS = 40
 _LARGEST_GRID = 60
 _OTHER_COLOURS = (2, 4, 3, 5)
-_CHANCE = series("Chance", [0, 1], [0, 1], GREY, "dashed")
+_CHANCE = series("Chance", [0, 1], [0, 1], GREY, "dotted")
 _ROC_AXES = ("False positive rate (1 − specificity)", "Sensitivity")
 T = TypeVar("T")
 _curves: WeakKeyDictionary[Scores, dict[Any, Any]] = WeakKeyDictionary()
@@ -100,17 +100,20 @@ def _threshold_markers(scene: Scene, scores: Scores, x: Floats, y: Floats) -> tu
     if settings.threshold is None:
         return [], "Click or drag to set a threshold."
     cut, other = (scores.cut(settings.threshold, (settings.rule == "ge") == own) for own in (True, False))
-    marks = [series(f"Score {settings.comparison} threshold", x[cut], y[cut], 1, "circle")]
+    marks = [series(f"{settings.comparison} threshold", x[cut], y[cut], 1, "circle")]
     if cut == other:
         return marks, ""
     sign = {"≥": ">", ">": "≥", "≤": "<", "<": "≤"}[settings.comparison]
     tied = abs(scores.table_at(cut).column_totals[0] - scores.table_at(other).column_totals[0])
-    marks.append(series(f"Score {sign} threshold", x[other], y[other], 3, "diamond"))
+    marks.append(series(f"{sign} threshold", x[other], y[other], 3, "diamond"))
     return marks, f"At the threshold, between the two points: {plural(tied, 'case')}."
 
 
 def _curve(scores: Scores, label: str, x: str, y: str, colour: int) -> Series:
-    return _once(scores, (label, x, y, colour), lambda: Series(label, _by_cut(scores, x), _by_cut(scores, y), colour))
+    def make() -> Series:
+        return Series(label, _by_cut(scores, x), _by_cut(scores, y), colour, "dashed" if colour else "line")
+
+    return _once(scores, (label, x, y, colour), make)
 
 
 def _overlays(scene: Scene, x: str, y: str) -> list[Series]:
@@ -180,7 +183,7 @@ def precision_recall(scene: Scene, scores: Scores) -> Chart:
         cut = first + (_nearest(-curve.y[first:last], -y) if last > first else 0)
         return cut - (scene.sample.settings.rule == "ge")
 
-    chance = series("Chance", [0, 1], [curve.y[-1]] * 2, GREY, "dashed")
+    chance = series("Chance", [0, 1], [curve.y[-1]] * 2, GREY, "dotted")
     return _threshold_chart(
         scene,
         scores,
@@ -188,7 +191,6 @@ def precision_recall(scene: Scene, scores: Scores) -> Chart:
         1,
         x_label="Recall (sensitivity)",
         y_label="Precision",
-        legend_at=(0, 1),
         series=[chance, *_overlays(scene, "sensitivity", "ppv"), curve, *marks],
         caption=f"Average precision {equation(figures['average_precision'])}. {ties}",
     )
@@ -222,7 +224,6 @@ def _over_scores(scene: Scene, scores: Scores, lines: list[Series], y_label: str
         series=lines,
         x_span=_score_span(scores),
         y_span=(0, top),
-        legend_at=(0, 0.5) if len(lines) > 3 else (1, 0),
         caption=f"{caption} Drag to move the threshold.",
     )
 
@@ -230,10 +231,10 @@ def _over_scores(scene: Scene, scores: Scores, lines: list[Series], y_label: str
 @_on_scores
 def histogram(scene: Scene, scores: Scores) -> Chart:
     def outlines() -> list[Series]:
-        lines = []
+        lines, bins = [], min(_BINS, len(scores), max(round(scene.sample.n**0.5), 5))
         for side, counts in enumerate((scores.positives, scores.negatives)):
-            edges = np.linspace(*_score_span(scores), _BINS + 1)
-            heights = np.bincount(np.searchsorted(edges[1:-1], scores.values, "right"), counts, _BINS)
+            edges = np.linspace(*_score_span(scores), bins + 1)
+            heights = np.bincount(np.searchsorted(edges[1:-1], scores.values, "right"), counts, bins)
             y = np.concatenate(([0], np.repeat(heights, 2), [0]))
             label, style = f"Actually {scores.categories[side]}", ("line", "dashed")[side]
             lines.append(series(label, np.repeat(edges, 2), y, 2 * side, style))
@@ -286,7 +287,7 @@ def pair_grid(scene: Scene, scores: Scores) -> Chart:
         outcome = ("a tie, worth ½", "a win, worth 1", "a loss, worth 0")[results[i, j]]
         return f"Positive {row_labels[i]} against negative {column_labels[j]}: {outcome}"
 
-    caption = f"Blue is a win and orange a loss. {Figures(scene.sample).working('auc')[0]}"
+    caption = f"Blue is a win, blank a tie and orange a loss. {Figures(scene.sample).working('auc')[0]}"
     heat = Heat(results * 0.7, texts, column_labels, row_labels)
     return grid_chart(heat, "Scores of the negatives", "Scores of the positives", caption, cell)
 
