@@ -22,6 +22,7 @@ PAGES = (
     "review-file",
     "installing",
     "performance",
+    "contributing",
     "changelog",
 )
 

@@ -16,7 +16,7 @@ from fourfold.model.expression import Constant, Expr, Quantity, Setting, Step, S
 from fourfold.model.sample import Sample
 from fourfold.model.values import Undefined, percent
 
-NO_ORDER = "the categories have no order yet; give one (--order, or drag them into place)"
+NO_ORDER = "the categories have no order until you give one (--order)"
 
 
 @dataclass(frozen=True)

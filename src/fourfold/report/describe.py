@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 
 from fourfold.errors import listing, plural
-from fourfold.model.catalogue import AGREE, CATALOGUE
+from fourfold.model.catalogue import AGREE, CATALOGUE, Statistic, Tier
 from fourfold.model.values import Undefined, percent, short, typed
 from fourfold.report import sections
 from fourfold.report.blocks import Block, Grid, Heading, Lines, Paragraph, Picture, Verdict
@@ -102,6 +102,14 @@ def _provenance(results: Results) -> Iterator[Block]:
         yield Paragraph(f"The counts of {plural(results.sample.n, 'item')} were typed in.")
 
 
+def _is_worth_filing(entry: Statistic, results: Results) -> bool:
+    """Leaves out what an interval already says, and what needs an order where there is none to speak of."""
+    is_graded = len(results.sample.categories) > 2 and results.sample.positions is not None
+    if not is_graded and any(word in entry.name for word in ("linear", "quadratic", "ordinal", "interval")):
+        return False
+    return entry.part in ("value", "p") or (entry.part == "se" and CATALOGUE[entry.of].tier == Tier.HEADLINE)
+
+
 def _study(results: Results, is_first: bool) -> Iterator[Block]:
     figures, settings = results.figures, results.sample.settings
     yield Heading(
@@ -133,7 +141,7 @@ def _study(results: Results, is_first: bool) -> Iterator[Block]:
         yield from section(results)
     yield Heading("Other figures")
     yield sections.figure_rows(
-        figures, [entry for entry in sections.other_entries(figures) if entry.part not in ("lower", "upper")]
+        figures, [entry for entry in sections.other_entries(figures) if _is_worth_filing(entry, results)]
     )
     yield from _provenance(results)
 

@@ -8,6 +8,7 @@ from html import escape
 from fourfold.report.blocks import Block, Grid, Heading, Lines, Paragraph, Picture, Verdict
 from fourfold.report.colours import LIGHT, Palette
 
+_TITLE = 36
 _SIGNS = {True: "✓", False: "✗", None: "–"}
 
 
@@ -15,7 +16,7 @@ def style(colours: Palette) -> str:
     return f"""
 h1 {{ font-size: x-large; margin: 4px 0 8px 0; }}
 h2 {{ font-size: large; margin: 16px 0 4px 0; }}
-h3 {{ font-size: medium; margin: 10px 0 2px 0; }}
+h3, h4 {{ font-size: medium; margin: 10px 0 2px 0; }}
 p {{ margin: 6px 0; }}
 table {{ border-collapse: collapse; margin: 6px 0; }}
 td, th {{ padding: 3px 7px; border-bottom: 1px solid {colours.rule}; vertical-align: top; }}
@@ -30,12 +31,13 @@ def _grid(grid: Grid, colours: Palette) -> str:
         is_total = grid.is_counts and i >= 0 and (i == len(grid.rows) - 1 or j == len(grid.header) - 1)
         shade = f' bgcolor="{colours.diagonal}"' if grid.is_counts and j == i + 1 and i >= 0 and not is_total else ""
         is_right = grid.is_right(j)
-        # A number stays on one line; anything else may wrap.
-        keep = ' style="white-space: nowrap"' if (is_right and tag == "td") or text[:1] in "✓✗?" else ""
-        body = f"<b>{escape(text)}</b>" if is_total else escape(text)
+        # Qt narrows whichever column can wrap, so numbers and short titles are kept on one line.
+        is_whole = tag == "td" and (is_right or text.startswith(("✓", "✗", "?")) or (j == 0 and len(text) <= _TITLE))
+        body = escape(text).replace(" ", "&nbsp;") if is_whole else escape(text)
+        body = f"<b>{body}</b>" if is_total else body
         if text.startswith("✗"):
             body = f'<b style="color: {colours.bad}">{body}</b>'
-        return f'<{tag} align="{"right" if is_right else "left"}"{shade}{keep}>{body}</{tag}>'
+        return f'<{tag} align="{"right" if is_right else "left"}"{shade}>{body}</{tag}>'
 
     head = (
         f"<thead><tr>{''.join(cell('th', -1, *own) for own in enumerate(grid.header))}</tr></thead>"
@@ -71,7 +73,7 @@ def fragment(blocks: Iterable[Block], colours: Palette = LIGHT, draw: Callable[[
             parts.append(_grid(block, colours))
         else:
             caption = block.chart.caption.partition(" Drag to")[0].replace("Click or drag to set a threshold.", "")
-            parts.append(f'<p>{draw(block)}</p><p class="quiet"><b>{escape(block.title)}.</b> {escape(caption)}</p>')
+            parts.append(f'<h4>{escape(block.title)}</h4><p>{draw(block)}</p><p class="quiet">{escape(caption)}</p>')
     return "\n".join(parts)
 
 

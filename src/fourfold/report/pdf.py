@@ -29,6 +29,7 @@ from fourfold.report.colours import LIGHT
 from fourfold.report.html import fragment, style
 
 _RESOLUTION, _FOOTER, _SHARPNESS = 96, 26, 3
+_PLOT_HEADING = 4
 
 
 @cache
@@ -66,10 +67,9 @@ def _document(blocks: Iterable[Block], writer: QPdfWriter, size: QSizeF) -> QTex
 def _keep_headings_with_text(document: QTextDocument, page_height: float) -> None:
     block = document.begin()
     while block.isValid():
-        if (
-            block.blockFormat().headingLevel()
-            and document.documentLayout().blockBoundingRect(block).top() % page_height > page_height - 90
-        ):
+        level = block.blockFormat().headingLevel()
+        room = page_height - document.documentLayout().blockBoundingRect(block).top() % page_height
+        if level and room < (svg.HEIGHT + 30 if level == _PLOT_HEADING else 90):
             form = block.blockFormat()
             form.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(form)

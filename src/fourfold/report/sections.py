@@ -90,7 +90,12 @@ def main_entries(figures: Figures) -> list[Statistic]:
 def other_entries(figures: Figures) -> list[Statistic]:
     """The rest, without the limits that are shown beside their own figure."""
     main = main_entries(figures)
-    rest = (entry for entry in figures.entries(Tier.DETAIL) if entry not in main)
+    groups = list(dict.fromkeys(entry.group for entry in (*main, *CATALOGUE.values())))
+    order = {name: position for position, name in enumerate(CATALOGUE)}
+    rest = sorted(
+        (entry for entry in figures.entries(Tier.DETAIL) if entry not in main),
+        key=lambda entry: (groups.index(entry.group), order[entry.of]),
+    )
     return [
         entry
         for entry in rest

@@ -254,7 +254,7 @@ def disagreements(scene: Scene) -> Chart:
         return f"{table.names[0]} {first}, {table.names[1]} {second}: {table.counts[i][j]:,} of {table.n:,}"
 
     heat = Heat(-counts / (np.nanmax(counts) or 1), texts * (table.k <= _LABELLED_CELLS), *[table.categories] * 2)
-    return grid_chart(heat, table.names[1], table.names[0], "Disagreements by cell; stronger orange is more.", cell)
+    return grid_chart(heat, table.names[1], table.names[0], "Items in each cell; stronger orange is more.", cell)
 
 
 def pairwise(scene: Scene) -> Chart:

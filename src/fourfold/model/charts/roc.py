@@ -240,7 +240,9 @@ def histogram(scene: Scene, scores: Scores) -> Chart:
             lines.append(series(label, np.repeat(edges, 2), y, 2 * side, style))
         return lines
 
-    return _over_scores(scene, scores, _once(scores, "histogram", outlines), "Cases", "Scores by actual class.")
+    return _over_scores(
+        scene, scores, _once(scores, "histogram", outlines), "Cases", "How each class's scores are spread."
+    )
 
 
 def _against_threshold(scene: Scene, scores: Scores, names: dict[str, str]) -> list[Series]:
