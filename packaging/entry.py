@@ -1,0 +1,5 @@
+"""Where the bundle's programs start."""
+
+from fourfold.cli import run
+
+run()
