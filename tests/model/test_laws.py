@@ -145,3 +145,15 @@ def test_the_auc_is_the_pair_count_and_the_trapezoid_area(positives, negatives):
 def test_a_function_of_an_undefined_value_keeps_its_reason():
     ppv = figures_of(Table.of([[0, 5], [0, 15]])).step("ppv")
     assert Call("exp", math.exp, ppv).value == Undefined("no case is predicted positive")
+
+
+@given(st.lists(st.lists(st.integers(-1, 2), min_size=3, max_size=3), min_size=1, max_size=10), st.integers(0, 2))
+def test_a_panels_category_against_the_rest_equals_the_recoded_panel(items, category):
+    ratings, weights, places = np.array(items, np.int16), np.arange(1, len(items) + 1), tuple(map(Fraction, range(3)))
+    collapsed = Figures(
+        Sample(panel=Panel(ratings, weights, tuple("ABC"), tuple("xyz"), places).against_rest(category))
+    )
+    recoded = np.where(ratings < 0, -1, ratings != category).astype(np.int16)
+    direct = Figures(Sample(panel=Panel(recoded, weights, tuple("ABC"), ("x", "y"), places[:2])))
+    for name in direct:
+        assert same(collapsed[name], direct[name]), name

@@ -1,5 +1,6 @@
 import csv
 import hashlib
+import re
 import shutil
 import subprocess
 from fractions import Fraction
@@ -105,6 +106,19 @@ def test_a_pdf_is_written(tmp_path, name, qapp):
     content = (tmp_path / "r.pdf").read_bytes()
     assert content.startswith(b"%PDF")
     assert content.count(b"/Type /Page\n") >= 2
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
+@pytest.mark.parametrize("name", STUDIES)
+def test_every_heading_reaches_the_pdf(tmp_path, name, qapp):
+    for suffix in ("pdf", "html"):
+        STUDIES[name]().report(tmp_path / f"r.{suffix}")
+    text = subprocess.run(
+        ["pdftotext", tmp_path / "r.pdf", "-"], capture_output=True, encoding="utf-8", check=True
+    ).stdout
+    headings = re.findall(r"<h\d>([\w -]+)</h", (tmp_path / "r.html").read_text(encoding="utf-8"))
+    assert len(headings) > 4
+    assert [heading for heading in headings if heading not in text] == []
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from fourfold.model.expression import Expr
@@ -24,8 +23,7 @@ class Tier(IntEnum):
     RIVAL = 2  # worked out when asked for by name, and for the audit to recognise
 
 
-@dataclass(frozen=True)
-class Statistic:
+class Statistic(NamedTuple):  # a tuple, since hundreds are made at every start
     name: str
     formula: Formula
     title: str
@@ -80,7 +78,7 @@ def add_part(of: str, part: str, name: str, formula: Formula, method: str, **det
     tier = Tier.RIVAL if methods(of, part) or base.tier == Tier.RIVAL else Tier.DETAIL
     blank = {"synonyms": "", "otherwise": "", "counted": "", "better": 0, "in_bulk": False}
     entry: dict[str, Any] = blank | {"title": title, "symbol": symbol, "tier": tier} | details
-    _register(replace(base, name=name, formula=formula, part=part, method=method, **entry))
+    _register(base._replace(name=name, formula=formula, part=part, method=method, **entry))
 
 
 def add_interval(of: str, prefix: str, limit: Callable[[Terms, int], Expr], method: str, **details: Any) -> None:

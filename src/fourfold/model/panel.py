@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourfold import progress
-from fourfold.model.table import Table
 
 MAX_RATERS = 1000
 _BLOCK = 1 << 21  # ratings handled at a time, to bound memory
+Votes = tuple[NDArray[np.int64], NDArray[np.int64]]
 Matrix = list[list[Fraction]]
 
 
@@ -26,19 +26,31 @@ class Panel:
     raters: tuple[str, ...]
     categories: tuple[str, ...]
     positions: tuple[Fraction, ...] | None
+    # For one category against the rest: the panel whose ratings these still are, and that category.
+    focus: tuple[Panel, int] | None = None
 
     @property
     def k(self) -> int:
         return len(self.categories)
 
+    def _coded(self, ratings: NDArray[np.int16]) -> NDArray[np.int16]:
+        return np.where(ratings < 0, -1, ratings != self.focus[1]).astype(np.int16) if self.focus else ratings
+
     def _blocks(self, width: int) -> Iterator[tuple[NDArray[np.int16], NDArray[np.int64]]]:
         rows = max(_BLOCK // max(width, 1), 1)
         for start in range(0, len(self.ratings), rows):
             progress.report("Comparing raters")
-            yield self.ratings[start : start + rows], self.weights[start : start + rows]
+            yield self._coded(self.ratings[start : start + rows]), self.weights[start : start + rows]
 
-    def votes(self) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+    def votes(self) -> Iterable[Votes]:
         """In blocks: how many raters put each item in each category, with the items' weights."""
+        return self._kept_votes if len(self.ratings) * self.k <= _BLOCK * 4 else self._count_votes()
+
+    @cached_property
+    def _kept_votes(self) -> list[Votes]:
+        return list(self._count_votes())
+
+    def _count_votes(self) -> Iterator[Votes]:
         for ratings, weights in self._blocks(max(len(self.raters), self.k)):
             slots = ratings + 1 + (self.k + 1) * np.arange(len(ratings))[:, None]
             votes = np.bincount(slots.ravel(), minlength=len(ratings) * (self.k + 1))
@@ -52,6 +64,12 @@ class Panel:
     @cached_property
     def _by_size(self) -> dict[int, tuple[Any, Any]]:
         """For the items with m ratings: the ordered pairs of ratings by category, and the ratings by category."""
+        if self.focus:
+            whole, category = self.focus
+            sides = (
+                np.array([[i == category, i != category] for i in range(whole.k)]).astype(int).astype(self._exact_type)
+            )
+            return {m: (sides.T @ pairs @ sides, singles @ sides) for m, (pairs, singles) in whole._by_size.items()}
         totals: dict[int, tuple[Any, Any]] = {}
         for votes, weights in self.votes():
             sizes = votes.sum(axis=1)
@@ -103,7 +121,8 @@ class Panel:
     @cached_property
     def margins(self) -> list[list[int]]:
         """Each rater's ratings by category."""
-        return [weighted_counts(column + 1, self.weights, self.k + 1)[1:].tolist() for column in self.ratings.T]
+        columns = map(self._coded, self.ratings.T)
+        return [weighted_counts(column + 1, self.weights, self.k + 1)[1:].tolist() for column in columns]
 
     @cached_property
     def pairwise(self) -> tuple[Any, Any, Any]:
@@ -131,16 +150,9 @@ class Panel:
             kappas[i, j] = Fraction(n * agreed[i, j] - chance[i, j], room) if room else None
         return kappas
 
-    def table_of(self, first: int, second: int) -> Table:
-        left, right = (self.ratings[:, rater].astype(np.int64) + 1 for rater in (first, second))
-        counts = weighted_counts(left * (self.k + 1) + right, self.weights, (self.k + 1) ** 2)
-        table = Table.of(counts.reshape(self.k + 1, -1)[1:, 1:].tolist(), self.categories)
-        return replace(table, positions=self.positions, names=(self.raters[first], self.raters[second]))
-
     def against_rest(self, i: int) -> Panel:
-        ratings = np.where(self.ratings < 0, -1, self.ratings != i).astype(np.int16)
         categories = (self.categories[i], f"not {self.categories[i]}")
-        return replace(self, ratings=ratings, categories=categories, positions=(Fraction(0), Fraction(1)))
+        return replace(self, categories=categories, positions=(Fraction(0), Fraction(1)), focus=(self, i))
 
     def complete_items(self) -> Panel:
         complete = (self.ratings >= 0).all(axis=1)

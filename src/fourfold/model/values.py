@@ -45,6 +45,8 @@ def parse_number(text: str, what: str) -> Fraction:
 def parse_count(text: str) -> int:
     """A count of items. An empty cell is 0."""
     text = text.strip()
+    if text.isascii() and text.isdigit() and len(text) <= 15:
+        return int(text)
     if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
         raise InputError(f"{quoted(text)} could mean {text[:-4]} or {text[:-4]}000. Write it without the point.")
     number = parse_decimal(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text or "0")

@@ -141,7 +141,7 @@ def _study(results: Results, is_first: bool) -> Iterator[Block]:
         yield from section(results)
     yield Heading("Other figures")
     yield sections.figure_rows(
-        figures, [entry for entry in sections.other_entries(figures) if _is_worth_filing(entry, results)]
+        figures, [entry for entry in sections.other_entries(figures) if _is_worth_filing(entry, results)], digits=13
     )
     yield from _provenance(results)
 

@@ -8,7 +8,7 @@ from html import escape
 from fourfold.report.blocks import Block, Grid, Heading, Lines, Paragraph, Picture, Verdict
 from fourfold.report.colours import LIGHT, Palette
 
-_TITLE = 36
+_WIDEST_TITLE = 30  # characters
 _SIGNS = {True: "✓", False: "✗", None: "–"}
 
 
@@ -27,17 +27,20 @@ th {{ color: {colours.quiet}; border-bottom: 1px solid {colours.quiet}; }}
 
 
 def _grid(grid: Grid, colours: Palette) -> str:
+    title_width = 7 * min(max((len(row[0]) for row in grid.rows), default=0), _WIDEST_TITLE) + 20
+
     def cell(tag: str, i: int, j: int, text: str) -> str:
         is_total = grid.is_counts and i >= 0 and (i == len(grid.rows) - 1 or j == len(grid.header) - 1)
         shade = f' bgcolor="{colours.diagonal}"' if grid.is_counts and j == i + 1 and i >= 0 and not is_total else ""
         is_right = grid.is_right(j)
-        # Qt narrows whichever column can wrap, so numbers and short titles are kept on one line.
-        is_whole = tag == "td" and (is_right or text.startswith(("✓", "✗", "?")) or (j == 0 and len(text) <= _TITLE))
+        is_whole = tag == "td" and (is_right or text.startswith(("✓", "✗", "?")))
         body = escape(text).replace(" ", "&nbsp;") if is_whole else escape(text)
         body = f"<b>{body}</b>" if is_total else body
         if text.startswith("✗"):
             body = f'<b style="color: {colours.bad}">{body}</b>'
-        return f'<{tag} align="{"right" if is_right else "left"}"{shade}>{body}</{tag}>'
+        # Qt narrows whichever column can wrap, so the titles claim their width.
+        width = f' width="{title_width}"' if j == 0 and i == 0 and len(grid.header) > 4 and not grid.is_counts else ""
+        return f'<{tag}{width} align="{"right" if is_right else "left"}"{shade}>{body}</{tag}>'
 
     head = (
         f"<thead><tr>{''.join(cell('th', -1, *own) for own in enumerate(grid.header))}</tr></thead>"

@@ -43,7 +43,9 @@ def _application() -> object:
 def _document(blocks: Iterable[Block], writer: QPdfWriter, size: QSizeF) -> QTextDocument:
     document = QTextDocument()
     document.documentLayout().setPaintDevice(writer)
-    document.setDefaultFont(QFont(QGuiApplication.font().family(), 8))
+    font = QFont(QGuiApplication.font().family(), 8)
+    font.setFeature(QFont.Tag("liga"), 0)  # with a ligature, a search for "figure" would find nothing
+    document.setDefaultFont(font)
     document.setDefaultStyleSheet(style(LIGHT))
     document.setDocumentMargin(0)
     document.setPageSize(size)
@@ -73,6 +75,7 @@ def _keep_headings_with_text(document: QTextDocument, page_height: float) -> Non
             form = block.blockFormat()
             form.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(form)
+            document.setPageSize(document.pageSize())  # Qt's partial layout would leave later paragraphs undrawn
         block = block.next()
 
 

@@ -64,13 +64,13 @@ def counts(table: Table) -> Block:
     return Grid(header, [[row[0], *(f"{count:,}" for count in row[1:])] for row in rows], "lr", is_counts=True)
 
 
-def figure_rows(figures: Figures, entries: Sequence[Statistic], with_intervals: bool = True) -> Grid:
+def figure_rows(figures: Figures, entries: Sequence[Statistic], with_intervals: bool = True, digits: int = 28) -> Grid:
     rows = []
     for entry in entries:
         value, interval = figures[entry.name], figures.interval(entry.name) if with_intervals else None
         basis = value.reason if isinstance(value, Undefined) else figures.counted(entry.name) or entry.method
         span = "" if interval is None or isinstance(value, Undefined) else str(interval)
-        rows.append([entry.title, shown(value), fraction(value), *[span] * with_intervals, basis])
+        rows.append([entry.title, shown(value), fraction(value, digits), *[span] * with_intervals, basis])
     level = [f"{percent(figures.sample.settings.confidence)} interval"] * with_intervals
     return Grid(["Figure", "Value", "Exact", *level, ""], rows, "lrr" + "r" * with_intervals + "l")
 

@@ -20,6 +20,7 @@ _FORMATS: dict[str, dict[str, Any]] = {
     "passes": {"text_wrap": True, "bold": True, "bg_color": LIGHT.good_wash},
     "fails": {"text_wrap": True, "bold": True, "bg_color": LIGHT.bad_wash},
     "left": {"text_wrap": True},
+    "remark": {"text_wrap": True, "indent": 1},
     "right": {"align": "right"},
     "head left": {"bold": True, "bottom": 1, "text_wrap": True},
     "head right": {"bold": True, "bottom": 1, "align": "right", "text_wrap": True},
@@ -54,9 +55,8 @@ def _write_blocks(sheet: Any, blocks: Iterable[Block], styles: dict[str, Any]) -
         elif isinstance(block, Grid):
             for i, cells in enumerate([block.header, *block.rows]):
                 for j, text in enumerate(cells):
-                    write_cell(
-                        sheet, row, j, text, styles["head " * (i == 0) + ("right" if block.is_right(j) else "left")]
-                    )
+                    side = "right" if block.is_right(j) else "remark" if i and j and block.is_right(j - 1) else "left"
+                    write_cell(sheet, row, j, text, styles[side if i else f"head {side}"])
                 row += bool(cells)
             row += 1
 
