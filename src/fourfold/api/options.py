@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from dataclasses import fields, replace
 from fractions import Fraction
 from typing import Any
@@ -33,6 +33,7 @@ _NUMBERS = {
     "cost_fp": "A cost",
 }
 _COLUMN_LISTS = ("raters", "id", "predicted", "score")
+_SINGLE_COLUMNS = ("by", "trial", "actual", "count", "group", "cluster")
 _KNOWN = {
     *(field.name for kind in (Layout, Settings) for field in fields(kind)),
     *("table", "labels", "sheet", "positive", "order", "missing", "keep", "merge", "require", "only", "versus"),
@@ -43,7 +44,9 @@ def many(value: Any, separator: str | None = None) -> tuple[str, ...]:
     """One value or several, as texts."""
     if isinstance(value, str):
         return tuple(part.strip() for part in value.split(separator)) if separator else (value,)
-    return () if value is None else tuple(map(cell_text, value)) if isinstance(value, Iterable) else (cell_text(value),)
+    if value is None:
+        return ()
+    return tuple(map(cell_text, value)) if isinstance(value, Iterable) else (cell_text(value),)
 
 
 def _number(value: Any, what: str) -> Fraction:
@@ -56,7 +59,7 @@ def settings_from(options: Options) -> Settings:
     if 50 <= given.get("confidence", 0) < 100:
         given["confidence"] /= 100
     if ("cost_fn" in given) != ("cost_fp" in given):
-        raise InputError("Give both costs: --cost-fn for a miss and --cost-fp for a false alarm.")
+        raise InputError("Give both costs: of a miss (--cost-fn) and of a false alarm (--cost-fp).")
     if given.get("scale", "altman") not in SCALES:
         raise InputError(f"The verbal scales are {listing(SCALES)}.")
     matrix = given.get("weights", "linear")
@@ -90,56 +93,74 @@ def _rules(options: Options) -> Rules:
 
 def _layout(options: Options) -> Layout:
     given = {field.name: options[field.name] for field in fields(Layout) if options.get(field.name) is not None}
+    given |= {name: cell_text(given[name]) for name in _SINGLE_COLUMNS if name in given}  # a frame's may be numbers
     given |= {name: many(given[name]) for name in _COLUMN_LISTS if name in given}
     if separator := given.get("separator"):
         given["separator"] = "\t" if separator in ("tab", "\\t") else separator
-        if len(given["separator"].encode()) != 1:
+        if len(given["separator"].encode()) != 1 or separator in '"\r\n':
             raise InputError("The separator must be one character, or the word tab.")
-    return Layout(**given | {"sheets": many(options.get("sheet")), "rating": None})
+    return replace(Layout(**given), sheets=many(options.get("sheet")), rating=None)
 
 
 def _is_path(value: Any) -> bool:
-    return isinstance(value, os.PathLike) or (
-        isinstance(value, str) and not ("," in value and not value.strip("0123456789,/;.+- "))
-    )
+    if isinstance(value, str):
+        is_table = "," in value and not value.strip("0123456789,/;.+- ")
+        return not is_table
+    return isinstance(value, os.PathLike)
+
+
+def _is_frame(value: Any) -> bool:
+    return hasattr(value, "columns") or isinstance(value, Mapping)
+
+
+def _is_sequence(value: Any) -> bool:
+    """Sets and mappings have no order to pair by."""
+    return isinstance(value, Sized) and not isinstance(value, str | bytes | Set | Mapping)
+
+
+def _data_name(position: int, count: int, has_reference: bool) -> str:
+    names = ("Actual", "Predicted", "Second") if has_reference else ("Rater A", "Rater B") if count == 2 else ()
+    return names[position] if position < len(names) else f"Rater {position + 1}"
+
+
+def _named_sequences(data: Sequence[Any], options: dict[str, Any], has_reference: bool) -> list[tuple[str, Any]]:
+    """The sequences among the arguments, as named columns. The options are changed to point at those columns."""
+    named: list[tuple[str, Any]] = []
+
+    def add(values: Any, default: str) -> str:
+        if not _is_sequence(values) or getattr(values, "ndim", 1) != 1:
+            raise InputError("Give counts, a path, a data frame, or one flat sequence of ratings for each rater.")
+        name = getattr(values, "name", None)
+        named.append((name if name and isinstance(name, str) else default, values))
+        return f"${column_letters(len(named) - 1)}"
+
+    given = [add(values, _data_name(i, len(data), has_reference)) for i, values in enumerate(data)]
+    for role in (*_COLUMN_LISTS, "rating", *_SINGLE_COLUMNS):
+        if (values := options.get(role)) is None:
+            continue
+        if role in _COLUMN_LISTS and isinstance(values, list | tuple) and values and _is_sequence(values[0]):
+            options[role] = [add(own, f"{role.capitalize()} {i}") for i, own in enumerate(values, 1)]
+        else:
+            options[role] = add(values, role.capitalize())
+    if given and (options.get("actual") or options.get("raters") or (given[1:] and options.get("predicted"))):
+        raise InputError("Give the ratings either in order or by name, not both ways.")
+    if given and (has_reference or options.get("score") or options.get("predicted")):
+        options["actual"], options["predicted"] = given[0], given[1:] or options.get("predicted")
+    elif given:
+        options["raters"] = given
+    return named
 
 
 def _in_memory(data: Sequence[Any], options: dict[str, Any], has_reference: bool) -> Source:
     """Sequences, or a data frame, as one sheet. The options are changed to name its columns."""
     options["header"] = 1
-    if len(data) == 1 and (hasattr(data[0], "columns") or isinstance(data[0], Mapping)):
+    if len(data) == 1 and _is_frame(data[0]):
         frame = data[0]
         named = [(str(name), frame[name]) for name in getattr(frame, "columns", frame)]
+        if not named or not all(_is_sequence(own) and getattr(own, "ndim", 1) == 1 for _, own in named):
+            raise InputError("A data frame needs a sequence of values under each name, and no name twice.")
     else:
-        defaults = (
-            ["Actual", "Predicted", "Second"] if has_reference else ["Rater A", "Rater B"] if len(data) == 2 else []
-        )
-        roles = [("data", own, defaults[i] if i < len(defaults) else f"Rater {i + 1}") for i, own in enumerate(data)]
-        for role in ("actual", "predicted", "score", "count", "group", "cluster"):
-            if (own := options.get(role)) is not None:
-                several = (
-                    role in _COLUMN_LISTS
-                    and isinstance(own, list | tuple)
-                    and own
-                    and hasattr(own[0], "__len__")
-                    and not isinstance(own[0], str)
-                )
-                roles += [
-                    (role, one, f"{role.capitalize()} {i + 1}".removesuffix(" 1"))
-                    for i, one in enumerate(own if several else [own])
-                ]
-        if any(isinstance(own, str) or not hasattr(own, "__len__") for _, own, _ in roles):
-            raise InputError("Give counts, a path, a data frame, or one sequence of ratings for each rater.")
-        named = [(str(getattr(own, "name", None) or default), own) for _, own, default in roles]
-        letters: dict[str, list[str]] = {}
-        for number, (role, _, _) in enumerate(roles):
-            letters.setdefault(role, []).append(f"${column_letters(number)}")
-        given = letters.pop("data", [])
-        options |= {role: own if role in _COLUMN_LISTS else own[0] for role, own in letters.items()}
-        if given and (has_reference or "score" in letters):
-            options |= {"actual": given[0]} | ({"predicted": given[1:]} if given[1:] else {})
-        elif given:
-            options["raters"] = given
+        named = _named_sequences(data, options, has_reference)
     if len({len(own) for _, own in named}) > 1:
         raise InputError(f"The columns differ in length: {listing(f'{name} has {len(own):,}' for name, own in named)}.")
     return Source("data", lambda _: sheet_of_columns(named))
@@ -151,40 +172,30 @@ def studies_from(data: Sequence[Any], given: Options, has_reference: bool) -> tu
         raise TypeError(f"unknown option: {listing(unknown)}")
     options = dict(given)
     limits = tuple(map(Limit.parse, many(options.get("require"))))
-    template = Study(
-        dataset=Dataset(Study().dataset.source, has_reference, _rules(options), settings_from(options)), limits=limits
-    )
-    is_counts = (
-        len(data) == 1
-        and not _is_path(data[0])
-        and not hasattr(data[0], "columns")
-        and not isinstance(data[0], Mapping)
-    )
-    if is_counts and options.get("score") is None and options.get("predicted") is None:
+    dataset = Dataset(Study().dataset.source, has_reference, _rules(options), settings_from(options))
+    template = Study(dataset=dataset, limits=limits)
+    is_alone = len(data) == 1 and options.get("score") is None and options.get("predicted") is None
+    if is_alone and not _is_path(data[0]) and not _is_frame(data[0]):
         options["table"], data = data[0], ()
     if (counts := options.get("table")) is not None:
         if data:
             raise InputError("Give either --table or a file, not both.")
-        if named := [f"--{field.name}" for field in fields(Layout) if options.get(field.name) not in (None, [], ())]:
+        if named := [f"--{name}" for name in ("sheet", *vars(Layout())) if options.get(name) is not None]:
             raise InputError(f"{listing(named)} can only be used with a file, not with --table.")
         return [table_study(template, counts, many(options.get("labels"), ","))], []
     if data and all(map(_is_path, data)):
         sources = open_sources(data, _layout(options).separator)
-    elif data or (options.get("actual") is not None and not isinstance(options["actual"], str)):
+    elif data or _is_sequence(options.get("actual")) or _is_sequence(options.get("by")):
         sources = [_in_memory(data, options, has_reference)]
     else:
         raise InputError("There are no data. Give a file, or counts such as --table 82,8/4,6.")
     layout = _layout(options)
-    return [
-        study_from(sources, replace(layout, rating=rating), template)
-        for rating in many(options.get("rating")) or [None]
-    ], sources  # type: ignore[list-item]
+    layouts = [replace(layout, rating=rating) for rating in many(options.get("rating"))] or [layout]
+    return [study_from(sources, own, template) for own in layouts], sources
 
 
 def table_study(template: Study, counts: Any, labels: Sequence[str]) -> Study:
-    if not isinstance(counts, str) and not all(
-        isinstance(row, Iterable) and not isinstance(row, str) for row in counts
-    ):
+    if not isinstance(counts, str) and not (_is_sequence(counts) and all(map(_is_sequence, counts))):
         raise InputError("Give a table as rows of counts, or give one sequence of ratings for each rater.")
     table, dataset = typed_table(counts, labels), template.dataset
     if not table.n:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
+import polars as pl
 
 from fourfold.data.accounting import merged
 from fourfold.data.extract import Extract, Request, extract
@@ -16,42 +17,72 @@ from fourfold.errors import InputError, quoted
 from fourfold.model.panel import MAX_RATERS
 from fourfold.model.values import MAX_COUNT, parse_count
 
-_ONE_ROW_EACH = "Correct one of them, or add to --id the column that tells them apart."
+_ONE_ROW_EACH = "Correct one of them, or add to the ID the column that tells them apart (--id)."
+_ONE_RATING_EACH = "Correct one of them, or name the column that numbers the repeats (--trial)."
+
+
+def _refuse_contradictions(layout: Layout, sheets: int) -> None:
+    """A column that was named and then ignored would give a result for something else."""
+    is_classified = bool(layout.actual or layout.predicted or layout.score)
+    if layout.predicted and layout.score:
+        raise InputError("Give predicted labels or scores, not both (--predicted or --score).")
+    if len(layout.score) > 2:
+        raise InputError("At most two columns of scores can be compared at once.")
+    if layout.raters and (is_classified or layout.rating or layout.by):
+        raise InputError("With a column for each rater (--raters), name no other column of ratings, scores or raters.")
+    if sheets == 1 and is_classified and (layout.by or layout.rating):
+        raise InputError(
+            "With the reference on each row, name the ratings as the predictions (--predicted) "
+            "and the raters as the groups (--group)."
+        )
+    if layout.trial and not layout.by:
+        raise InputError("Repeats (--trial) go with one row per rating (--id, --by and --rating).")
+    if layout.by and not (layout.id and layout.rating and sheets <= 2 and not layout.score):
+        raise InputError(
+            "One row per rating needs an ID, a rater and a rating (--id, --by and --rating), "
+            "in one file or after a reference file."
+        )
+    if layout.count and (layout.by or sheets > 1):
+        raise InputError("A column of frequencies (--count) goes with one file that has a column per rater.")
+
+
+def _one_request(layout: Layout, keys: list[str]) -> Request:
+    if layout.by and layout.rating:
+        return Request([layout.rating], (), keys, layout.id)
+    labels = [layout.actual, *layout.predicted] if layout.actual else layout.raters
+    if not labels or len(labels) + len(layout.score) < 2:
+        raise InputError(
+            "Name at least two columns: two raters (--raters A B); a reference and a prediction (--actual with "
+            "--predicted or --score); or an ID, a rater and a rating (--id, --by and --rating). "
+            "With one column of ratings (--rating), give a file or sheet for each rater."
+        )
+    return Request(labels, layout.score, keys, layout.id)
 
 
 def requests(layout: Layout, sheets: int) -> list[Request]:
     """The columns to read from each sheet."""
+    _refuse_contradictions(layout, sheets)
     keys = [name for name in (layout.by, layout.trial, layout.count, layout.group, layout.cluster) if name]
-    if layout.predicted and layout.score:
-        raise InputError("Give predicted labels or scores, not both.")
-    if len(layout.score) > 2:
-        raise InputError("At most two columns of scores can be compared at once.")
-    if layout.trial and not layout.by:
-        raise InputError("--trial goes with --id, --by and --rating.")
-    if layout.by and not (layout.id and layout.rating and sheets <= 2):
-        raise InputError("One row per rating needs --id, --by and --rating, in one file or after a reference file.")
-    if layout.count and (layout.by or sheets > 1):
-        raise InputError("A column of frequencies (--count) goes with one file that has a column per rater.")
     if sheets == 1:
-        labels = [layout.rating] if layout.by else layout.raters or [layout.actual, *layout.predicted]
-        if None in labels or not (layout.by or len(labels) + len(layout.score) > 1):
-            raise InputError(
-                "Name at least two columns: --raters A B; or --actual with --predicted or --score; "
-                "or --id, --by and --rating. With --rating alone, give a file or sheet for each rater."
-            )
-        return [Request(list(filter(None, labels)), layout.score, keys, layout.id)]
+        return [_one_request(layout, keys)]
     if layout.raters and len(layout.raters) != sheets:
-        raise InputError(f"There are {sheets} files, so --raters needs {sheets} columns, one in each.")
+        raise InputError(f"There are {sheets} files, so name {sheets} columns, one in each (--raters).")
     first = layout.raters[0] if layout.raters else layout.actual or layout.rating
-    others = [[name] for name in layout.raters[1:]] or [list(layout.predicted or filter(None, [layout.rating]))] * (
-        sheets - 1
-    )
-    if not first or not (others[0] or layout.score) or (layout.score and sheets > 2):
+    if not first or not (layout.raters or layout.predicted or layout.rating or layout.score):
         raise InputError("With a file for each rater, name the column that holds the ratings (--rating).")
-    rest = [
-        Request(() if layout.score else labels, layout.score, keys * bool(layout.by), layout.id) for labels in others
-    ]
-    return [Request([first], (), keys * (not layout.by), layout.id), *rest]
+    if layout.score and sheets > 2:
+        raise InputError("Scores come from one file, after the reference's. Put both columns of scores in it.")
+    others: list[Sequence[str]]
+    if layout.raters:
+        others = [[name] for name in layout.raters[1:]]
+    elif layout.score:
+        others = [[]]
+    else:
+        others = [layout.predicted or [layout.rating or first]] * (sheets - 1)
+    # The rater, group and cluster are in the file of ratings if there is one, and otherwise in the first file.
+    first_keys, other_keys = ([], keys) if layout.by else (keys, [])
+    rest = [Request(labels, layout.score, other_keys, layout.id) for labels in others]
+    return [Request([first], (), first_keys, layout.id), *rest]
 
 
 def _weights(column: Column) -> Ints:
@@ -69,8 +100,6 @@ def _weights(column: Column) -> Ints:
 
 
 def _rows(columns: Sequence[Column], keys: dict[str, Column], parts: Sequence[Extract], layout: Layout) -> Rows:
-    if len(columns) > MAX_RATERS:
-        raise InputError(f"There are {len(columns):,} raters, past the limit of {MAX_RATERS:,}.")
     cluster = grouped(keys[layout.cluster]) if layout.cluster else None
     if cluster and cluster.counts[BLANK]:
         raise cluster.error(cluster.first(BLANK), "the cluster is blank. Every item needs one.")
@@ -88,6 +117,7 @@ def _column_per_rater(part: Extract, layout: Layout) -> Rows:
     empty_rows, part, ids = len(part.empty), part.without_empty_rows(), None
     if layout.id:
         part = with_ids(part)
+        _refuse_no_rows(part)
         part, _ = without_repeats(part, item_numbers([part])[0][0], _ONE_ROW_EACH)
         ids = part.ids[0]
     return replace(_rows(part.values, part.keys, [part], layout), ids=ids, empty_rows=empty_rows)
@@ -114,6 +144,11 @@ def _refuse_too_many(items: int, raters: int) -> None:
         raise InputError(f"{items:,} items by {raters:,} raters is past the limit of {MAX_RATINGS:,} cells.")
 
 
+def _refuse_no_rows(part: Extract) -> None:
+    if not len(part):
+        raise part.sheet.origin.error("no row has an ID to be joined by. Check the choice of columns.")
+
+
 def _file_per_rater(parts: list[Extract], layout: Layout) -> Rows:
     parts = _named_by_source(parts)
     if not layout.id:
@@ -123,6 +158,8 @@ def _file_per_rater(parts: list[Extract], layout: Layout) -> Rows:
     parts = [with_ids(part.without_empty_rows()) for part in parts]
     numbers, ids = item_numbers(parts)
     _refuse_too_many(len(ids), len(parts))
+    for part in parts:
+        _refuse_no_rows(part)
     if len(ids) == sum(np.count_nonzero(np.bincount(items)) for items in numbers):
         examples = " and ".join(quoted(part.ids[0][0]) for part in parts[:2] if len(part))
         raise InputError(f"The files have no ID in common (they begin {examples}). Check the ID column.")
@@ -153,18 +190,17 @@ def _row_per_rating(part: Extract, layout: Layout) -> Rows:
     assert layout.by
     part = _with_raters(part, layout)
     if layout.trial:  # each rater against their own repeat: the item is an ID and a rater, and the trials are compared
-        import polars as pl
-
         rater = part.keys[layout.by]
         part = with_ids(replace(part, ids=[part.ids[0], pl.Series(rater.spellings)[rater.codes]]))
-        layout = replace(layout, by=layout.trial, group=layout.by, trial=None)
-    (items,), ids = item_numbers([part])
+        layout = replace(layout, by=layout.trial, group=layout.group or layout.by, trial=None)
     raters = part.keys[layout.by or ""]
+    (items,), ids = item_numbers([part], raters.codes)
     if len(raters.spellings) < 4:
-        raise part.sheet.origin.error(f"the column {quoted(raters.name)} names fewer than two raters.")
+        raise part.sheet.origin.error(
+            f"the column {quoted(raters.name)} names fewer than two raters. Check the column."
+        )
     _refuse_too_many(len(ids), len(raters.spellings) - 2)
-    remedy = "Correct one of them, or name the column that numbers the repeats (--trial)."
-    part, kept = without_repeats(part, items * len(raters.spellings) + raters.codes, remedy)
+    part, kept = without_repeats(part, items * len(raters.spellings) + raters.codes, _ONE_RATING_EACH)
     items, codes = items[kept], raters.codes[kept]
     by_rater = np.split(
         np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(raters.spellings)))
@@ -182,7 +218,7 @@ def _row_per_rating(part: Extract, layout: Layout) -> Rows:
             row = int(clashes[0])
             other = column.cell(int(first[items[row]]))
             raise column.error(
-                row, f"this differs from {other} for the same ID. If they are two items, add it to --id."
+                row, f"this differs from {other} for the same ID. If they are two items, add it to the ID (--id)."
             )
         keys[name] = column.take(first)
     return replace(_rows(columns, keys, [part], layout), ids=ids, row_per_rating=True)
@@ -191,13 +227,14 @@ def _row_per_rating(part: Extract, layout: Layout) -> Rows:
 def _ratings_against_reference(reference: Extract, ratings: Extract, layout: Layout) -> Rows:
     assert layout.by
     reference, ratings = with_ids(reference.without_empty_rows()), _with_raters(ratings, layout)
+    _refuse_no_rows(reference)
+    _refuse_no_rows(ratings)
     (standards, items), ids = item_numbers([reference, ratings])
     reference, kept = without_repeats(reference, standards, _ONE_ROW_EACH)
     standard_of, slots = positions_of(standards[kept], len(ids)), items
     for name in filter(None, (layout.by, layout.trial)):
         slots = slots * len(ratings.keys[name].spellings) + ratings.keys[name].codes
-    remedy = "Correct one of them, or name the column that numbers the repeats (--trial)."
-    ratings, kept = without_repeats(ratings, slots, remedy)
+    ratings, kept = without_repeats(ratings, slots, _ONE_RATING_EACH)
     if (standard_of[items] < 0).all():
         raise InputError("The reference and the ratings have no ID in common. Check the ID column.")
     unrated = np.flatnonzero(np.bincount(items, minlength=len(ids)) == 0)
@@ -218,11 +255,11 @@ def _ratings_against_reference(reference: Extract, ratings: Extract, layout: Lay
 
 
 def arrange(sheets: Sequence[Sheet], wanted: Sequence[Request], layout: Layout) -> Rows:
+    if (raters := sum(len(request.labels) for request in wanted)) > MAX_RATERS:
+        raise InputError(f"There are {raters:,} raters, past the limit of {MAX_RATERS:,}. Choose fewer.")
     parts = [extract(sheet, request, layout.header) for sheet, request in zip(sheets, wanted, strict=True)]
+    if layout.by and len(parts) == 1:
+        return _row_per_rating(parts[0], layout)
     if layout.by:
-        return (
-            _row_per_rating(parts[0], layout)
-            if len(parts) == 1
-            else _ratings_against_reference(parts[0], parts[1], layout)
-        )
+        return _ratings_against_reference(parts[0], parts[1], layout)
     return _column_per_rater(parts[0], layout) if len(parts) == 1 else _file_per_rater(parts, layout)

@@ -10,6 +10,7 @@ import numpy as np
 from fourfold.data.accounting import LISTED_CELLS, Accounting, Exclusion, merged
 from fourfold.data.labels import MISSING, Labelling, Reader, Rules, are_opposites, resolve
 from fourfold.data.rows import ABSENT, NUMBER, Column, Ints, Rows
+from fourfold.data.sentinels import with_missing_scores
 from fourfold.data.suspects import Suspect, find_suspects
 from fourfold.data.tally import Tally, tally
 from fourfold.errors import InputError, listing, plural, quoted
@@ -21,6 +22,7 @@ REASONS = {NO_RATING: "missing rating", UNMATCHED: "unmatched ID", NO_SCORE: "mi
 
 class Coding:
     def __init__(self, rows: Rows, rules: Rules, has_reference: bool) -> None:
+        rows = with_missing_scores(rows, rules.missing)
         self.rows, self.rules, self.has_reference = rows, rules, has_reference
         self.tally: Tally = rows.remembered("tally", lambda: tally(rows))
         self.label_columns = [column for column in rows.columns if column.numbers is None]
@@ -122,9 +124,18 @@ class Coding:
                 column, item = self.first_cell(suspect.label)
                 place = self.rows.address(self.rows.columns.index(column), item)
                 where = f"in {place}" if suspect.count == 1 else f"in {plural(suspect.count, 'cell')} from {place}"
-                doubt = f"may be a slip for {quoted(suspect.meant)}" if suspect.meant else "occurs only once"
+                rare = "occurs only once" if suspect.count == 1 else "is unlike the other labels"
+                doubt = f"may be a slip for {quoted(suspect.meant)}" if suspect.meant else rare
                 found.append((suspect, f"{quoted(suspect.label)} {where} {doubt}; it is counted as its own category"))
         return found
+
+    def _shares_no_label(self, used: list[list[str]]) -> bool:
+        """`used` holds each column's labels. An order, or a pair such as yes and no, shows that they are one scale."""
+        if len(used) < 2 or not used[0] or self.rules.order or are_opposites(self.labelling.categories):
+            return False
+        others = {label for own in used[1:] for label in own}
+        others_share = self.is_panel and len(others) < sum(map(len, used[1:]))
+        return others.isdisjoint(used[0]) and not others_share
 
     def problem(self) -> InputError | None:
         """What must be put right before there can be a result."""
@@ -153,20 +164,16 @@ class Coding:
                 f"{quoted(third)} is a third label in a binary reference ({listing(map(quoted, used[0]))}). "
                 "Correct it, merge it, or mark it as missing (--missing).",
             )
-        if len(used) > 1 and used[0] and not self.rules.order and not are_opposites(labelling.categories):
-            others = {label for own in used[1:] for label in own}
-            if not (others & set(used[0]) or (self.is_panel and len(others) < sum(map(len, used[1:])))):
-                first, second = (
-                    f"{c.name} uses {listing(map(quoted, own), 5)}"
-                    for c, own in zip(self.label_columns, used[:2], strict=False)
-                )
-                return InputError(
-                    f"The columns have no label in common: {first}; {second}. Say which labels match (--merge OLD=NEW)."
-                )
-        if self.has_reference and labelling.positive_is_assumed:
-            return InputError(
-                f"Which class is positive, {' or '.join(map(quoted, labelling.categories))}? Choose it (--positive LABEL)."
+        if self._shares_no_label(used):
+            first, second = (
+                f"{column.name} uses {listing(map(quoted, own), 5)}"
+                for column, own in zip(self.label_columns, used[:2], strict=False)
             )
+            remedy = "Say which labels match (--merge OLD=NEW)."
+            return InputError(f"The columns have no label in common: {first}; {second}. {remedy}")
+        if self.has_reference and labelling.positive_is_assumed:
+            choices = " or ".join(map(quoted, labelling.categories))
+            return InputError(f"Which class is positive, {choices}? Choose it (--positive LABEL).")
         return None
 
     def cell_at_fault(self, item: int) -> str:
@@ -182,7 +189,7 @@ class Coding:
             items = np.arange(min(reach, length)) if among is None else among[:reach]
             found = items[self.status_of([column.codes[items] for column in self.rows.columns]) == reason]
             if len(found) >= min(count, LISTED_CELLS) or reach >= length:
-                return found[:LISTED_CELLS].tolist()  # type: ignore[no-any-return]
+                return [int(item) for item in found[:LISTED_CELLS]]
             reach *= 16
 
     def accounting(self, part: Tally, among: Ints | None = None) -> Accounting:
@@ -193,9 +200,11 @@ class Coding:
         if self.rows.row_per_rating:
             each = 1 if rows is None else rows
             given = sum(self._given(column, codes) * each for column, codes in enumerate(part.codes))
-            counts = weighted_counts(status, sum((codes != ABSENT) * each for codes in part.codes), len(items)).tolist()
+            present = np.sum([codes != ABSENT for codes in part.codes], axis=0) * each
+            counts = weighted_counts(status, present, len(items)).tolist()
             rated = int(np.sum(given, where=status == USED))
-            blanks = [Exclusion(REASONS[NO_RATING], counts[USED] - rated, self._blank_cells())] * (counts[USED] > rated)
+            if counts[USED] > rated:
+                blanks.append(Exclusion(REASONS[NO_RATING], counts[USED] - rated, self._blank_cells))
             counts[USED] = rated
         exclusions = [
             Exclusion(
@@ -206,6 +215,7 @@ class Coding:
         ]
         return Accounting(counts[USED], merged([*exclusions, *blanks, *(self.rows.set_aside if among is None else ())]))
 
+    @cached_property
     def _blank_cells(self) -> tuple[str, ...]:
         cells: list[str] = []
         for number, column in enumerate(self.rows.columns):

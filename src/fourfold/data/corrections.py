@@ -15,11 +15,9 @@ def _longer(column: Column, length: int) -> Column:
     extra = length - len(column)
     if not extra:
         return column
-    rows = (
-        column.rows
-        if isinstance(column.rows, int)
-        else np.append(column.rows, column.rows.max() + 1 + np.arange(extra))
-    )
+    rows = column.rows
+    if not isinstance(rows, int):
+        rows = np.append(rows, rows.max() + 1 + np.arange(extra))
     return replace(
         column,
         codes=np.append(column.codes, np.full(extra, BLANK, column.codes.dtype)),
@@ -42,7 +40,7 @@ def _corrected(column: Column, corrections: Sequence[Correction]) -> Column:
             if long_forms is not None:
                 long_forms = long_forms.clone().scatter(item, typed(number))
             continue
-        if correction.text not in spellings:
+        if correction.text not in spellings[BLANK:]:
             spellings.append(correction.text)
         codes[item] = spellings.index(correction.text, BLANK)
     return replace(column, codes=codes, spellings=tuple(spellings), numbers=numbers, long_forms=long_forms)
@@ -81,4 +79,4 @@ def correction_log(dataset: Dataset) -> list[str]:
             where = rows.address(correction.column, correction.item) or f"item {correction.item + 1}"
             log.append(f"{where} ({column.name}): {quoted(column.text(correction.item))} → {quoted(correction.text)}")
     added = {correction.item for correction in dataset.corrections if rows is not None and correction.item >= len(rows)}
-    return log + [f"Rows entered by hand: {len(added):,}"] * bool(added)
+    return [*log, f"Rows entered by hand: {len(added):,}"] if added else log

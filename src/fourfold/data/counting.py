@@ -42,11 +42,12 @@ class Counted:
 
     @cached_property
     def _is_used(self) -> Ints:
-        is_whole = self.tally is self.coding.tally
-        return (self.coding.status if is_whole else self.coding.status_of(self.tally.codes)) == USED  # type: ignore[no-any-return]
+        status = self.coding.status if self.tally is self.coding.tally else self.coding.status_of(self.tally.codes)
+        is_used: Ints = status == USED
+        return is_used
 
     def categories_of(self, column: int) -> Ints:
-        return self.coding.lookups[column][self.tally.codes[column]]  # type: ignore[no-any-return]
+        return self.coding.lookups[column][self.tally.codes[column]]
 
     def _crossed(self, column: int, only_used: bool) -> Ints:
         """The first column against this one, with a row and a column 0 for the missing."""
@@ -107,7 +108,7 @@ class Counted:
     def _predictions(self, column: int, sample: Sample) -> Ints:
         """The category that a column gives each used pattern."""
         if sample.scores is None:
-            return self.categories_of(column)[self._is_used]  # type: ignore[no-any-return]
+            return self.categories_of(column)[self._is_used]
         scores, entries = self._scores[column - 1]
         assert entries is not None and sample.settings.threshold is not None
         ranks = len(scores) - 1 - entries if sample.settings.lower_is_positive else entries
@@ -138,7 +139,8 @@ class Counted:
             cluster, first, weights = (
                 np.tile(own[used], len(raters)) for own in (cluster, self.categories_of(0), weights)
             )
-            return Clusters.of_pairs(*(own[second >= 0] for own in (cluster, first, second, weights)), self._k)
+            given = second >= 0
+            return Clusters.of_pairs(cluster[given], first[given], second[given], weights[given], self._k)
 
         settings = sample.settings
         key = (settings.threshold, settings.comparison)
@@ -208,11 +210,8 @@ class Counted:
     def groups(self) -> dict[str, Counted]:
         group = self.coding.rows.group
         if self.coding.is_pooled and group is None:
-            rules = (
-                replace(self.coding.rules, order=self._labelling.categories)
-                if self._labelling.positions
-                else self.coding.rules
-            )
+            # Every rater gets the same categories, and numeric grades keep their spacing.
+            rules = replace(self.coding.rules, extra=self._labelling.categories)
             pairs = (replace(self.coding.rows, columns=(self._columns[0], column)) for column in self._columns[1:])
             return {rows.columns[1].name: Counted(Coding(rows, rules, True)) for rows in pairs}
         if group is None or self.tally.group is None or self._items is not None:

@@ -42,6 +42,8 @@ class _Labels:
         self.sheet, self.number, self.limited, self.reserved = sheet, number, limited, reserved
         self.categories = pl.Categories.random()
         self.kind = pl.Categorical(self.categories)
+        # polars forgets the spellings, and numbers them afresh, whenever no series of this type is left.
+        self._anchor = pl.Series(dtype=self.kind)
         self.pieces: list[Ints] = []
         self.size = 0
 
@@ -53,10 +55,11 @@ class _Labels:
         self._add_codes(batch[f"codes{self.number}"])
 
     def _add_codes(self, codes: pl.Series) -> None:
-        self.size = max(self.size, int(codes.max() or 0))  # type: ignore[arg-type]
+        array = codes.to_numpy()
+        self.size = max(self.size, int(array.max(initial=0)))
         if self.limited and self.size > _MAX_SPELLINGS:
             raise self.sheet.origin.error(self._too_many())
-        self.pieces.append(narrowest(codes.to_numpy(), self.size))
+        self.pieces.append(narrowest(array, self.size))
 
     def _too_many(self) -> str:
         return (
@@ -89,7 +92,8 @@ class _Scores(_Labels):
     def add(self, batch: pl.DataFrame) -> None:
         typed, numbers = batch[f"text{self.number}"], batch[f"number{self.number}"]
         text = typed
-        if numbers.null_count() > typed.null_count() + bool(not self.pieces and self._only_header(typed, numbers)):
+        unread = numbers.null_count() - typed.null_count()
+        if unread and self._may_hold_numbers(typed.filter(numbers.is_null())):
             text = typed.str.strip_chars()
             self._watch_commas(text)
             for old, new in ((",", "."), ("−", "-"), (" %", "%"), ("%", "e-2")):
@@ -110,9 +114,9 @@ class _Scores(_Labels):
         self.long_forms.append(text if is_long.any() else len(text))
 
     @staticmethod
-    def _only_header(typed: pl.Series, numbers: pl.Series) -> bool:
-        odd = typed.filter(numbers.is_null()).drop_nulls()
-        return len(odd) == 1 and not odd.str.contains(r"^[\s−+.,%eE\d-]+$").any()
+    def _may_hold_numbers(unread: pl.Series) -> bool:
+        """A header or NA need not send the whole batch the slow way."""
+        return unread.str.contains(r"^[\s−+.,%eE\d-]+$").any()
 
     def _watch_commas(self, text: pl.Series) -> None:
         has_comma, doubtful = text.str.contains(r"^[-+−]?\d*,\d"), text.str.contains(_THOUSANDS)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 
 import numpy as np
 import polars as pl
@@ -12,10 +12,11 @@ import polars as pl
 from fourfold.data.accounting import LISTED_CELLS, Exclusion
 from fourfold.data.address import column_letters
 from fourfold.data.encode import Wanted, encode
-from fourfold.data.labels import label_key, number_in
-from fourfold.data.margins import Header, find_column, find_header, footer_rows
-from fourfold.data.rows import BLOCK, NUMBER, Column, Ints
-from fourfold.data.sheet import Sheet
+from fourfold.data.footers import TOTAL_WORD, Pattern, footer_rows, is_named_as_summary, mentions_total
+from fourfold.data.labels import is_missing_by_default, label_key
+from fourfold.data.margins import Header, filled, find_column, find_header, is_letter
+from fourfold.data.rows import ABSENT, BLOCK, NUMBER, Column, Ints
+from fourfold.data.sheet import TAIL_ROWS, Grid, Sheet
 from fourfold.errors import plural, quoted
 
 
@@ -68,10 +69,14 @@ class Extract:
             rest.set_aside = [*self.set_aside, Exclusion(reason, len(items), cells)]
         return rest
 
+    @property
+    def trailing_empty(self) -> Ints:
+        last: Ints = self.empty[self.empty == np.arange(len(self) - len(self.empty), len(self))]
+        return last
+
     def without_empty_rows(self) -> Extract:
         rest = self.without(self.empty)
-        inner = int((self.empty != np.arange(len(self) - len(self.empty), len(self))).sum())
-        if inner:
+        if inner := len(self.empty) - len(self.trailing_empty):
             rest.notes = [*self.notes, f"{self.sheet.origin}: skipped {plural(inner, 'empty row')} among the data"]
         return rest
 
@@ -88,93 +93,141 @@ def _where_all(columns: Sequence[Column], wanted: Sequence[Sequence[int]]) -> In
     return np.concatenate(found)
 
 
-def _empty_rows(sheet: Sheet, columns: Sequence[Column]) -> Ints:
-    blanks = [
-        [
-            code
-            for code, text in enumerate(column.spellings)
-            if code and not text.strip() and (column.numbers is None or code != NUMBER)
-        ]
-        for column in columns
-    ]
-    items = _where_all(columns, blanks)
+def _blank_codes(column: Column) -> list[int]:
+    blank = (code for code, text in enumerate(column.spellings) if not text.strip())
+    return [code for code in blank if code != ABSENT and (column.numbers is None or code != NUMBER)]
+
+
+def _empty_rows(sheet: Sheet, columns: Sequence[Column], start: int) -> Ints:
+    items = _where_all(columns, [_blank_codes(column) for column in columns])
     others = sorted(set(range(sheet.width)) - {column.number for column in columns})
+    is_blank = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
     # Most such rows have an ID, so the first other column usually settles it without reading the rest.
     for numbers in (others[:1], others[1:]):
         if len(items) and numbers:
-            blank = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
-            pieces = sheet.batches(numbers, lambda frame, blank=blank: frame.select(blank))  # type: ignore[misc]
-            items = items[np.concatenate([piece.to_series().to_numpy() for piece in pieces])[items + columns[0].rows]]
+            pieces = sheet.batches(numbers, lambda frame: frame.select(is_blank))
+            items = items[np.concatenate([piece.to_series().to_numpy() for piece in pieces])[items + start]]
     return items
 
 
+def _codes_of(column: Column, keys: set[str]) -> list[int]:
+    return [code for code, text in enumerate(column.spellings) if text and label_key(text) in keys]
+
+
 def _repeated_headers(columns: Sequence[Column]) -> Ints:
-    keys = [label_key(column.name) for column in columns]
-    own = [
-        [code for code, text in enumerate(c.spellings) if text and label_key(text) == key]
-        for c, key in zip(columns, keys, strict=True)
-    ]
-    items = _where_all(columns, own)
+    items = _where_all(columns, [_codes_of(column, {label_key(column.name)}) for column in columns])
+    if not len(items):
+        return items
     # A header that is also used as a label, such as A or 1, proves nothing.
-    uses = (
-        sum(int(c.counts[code]) for c in columns for code, text in enumerate(c.spellings) if label_key(text) in keys)
-        if len(items)
-        else 0
-    )
+    names = {label_key(column.name) for column in columns}
+    uses = sum(int(column.counts[_codes_of(column, names)].sum()) for column in columns)
     return items if uses == len(items) * len(columns) else items[:0]
 
 
-def _column_sum(column: Column) -> Fraction | None:
-    numbers = [(number_in(text) or 0) * int(count) for text, count in zip(column.spellings, column.counts, strict=True)]
-    return Fraction(sum(numbers))
+def _label_counts(column: Column) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for text, count in zip(column.spellings, column.counts.tolist(), strict=True):
+        if count and not is_missing_by_default(text):
+            counts[label_key(text)] += count
+    return counts
 
 
-def _refuse_overflow(found: Extract, header: Header, overflowing: list[int], width: int) -> None:
-    for row in overflowing:
-        if header.start <= row < header.start + len(found):
-            raise found.sheet.origin.error(
-                f"this row has more cells than the header's {width}, so its columns may have shifted. "
-                f"Put quotation marks round any value that holds {quoted(found.sheet.separator)}.",
-                row,
-            )
+def _last_rows(found: Extract, start: int, end: int) -> Grid:
+    """The text of the rows just before item `end`."""
+    sheet, skipped = found.sheet, len(found) - end
+    if skipped < TAIL_ROWS // 4:
+        return sheet.tail[max(len(sheet.tail) - len(found), 0) : max(len(sheet.tail) - skipped, 0)]
+    return sheet.block(range(start + max(end - TAIL_ROWS, 0), start + end), range(sheet.width))
+
+
+def _subtotals(sheet: Sheet, pattern: Pattern, seen: Grid, rows: range) -> list[int]:
+    """The rows of totals among the data. The whole sheet is searched only if the rows already `seen` hold one."""
+    seen = [row for row in seen if mentions_total(row)]
+    rest = pattern.without(seen)
+    words = {(i, label_key(cell)) for row in seen if rest.is_summary(row) for i, cell in enumerate(row)}
+    # Among the ratings, "total" may well be a grade.
+    columns = {str(i) for i, key in words if mentions_total([key]) and (i not in pattern.labels or "sub" in key)}
+    if not columns:
+        return []
+    is_wanted = pl.any_horizontal(pl.col(sorted(columns)).str.contains(TOTAL_WORD))
+    pieces = sheet.batches(range(sheet.width), lambda frame: frame.with_row_index().filter(is_wanted))
+    found = {row: [cell or "" for cell in cells] for piece in pieces for row, *cells in piece.rows() if row in rows}
+    rest = pattern.without(list(found.values()))
+    return [row for row, cells in found.items() if rest.is_summary(cells)]
+
+
+def _without_summaries(found: Extract, start: int) -> tuple[Extract, set[int]]:
+    """Sets totals and notes aside, and says which rows of the sheet they were."""
+    sheet, end = found.sheet, len(found) - len(found.trailing_empty)
+    if not sheet.tail:
+        return found, set()
+    labels = {column.number: _label_counts(column) for column in found.values if column.numbers is None}
+    scores = [column.number for column in found.values if column.numbers is not None]
+    body, tail = sheet.head[start:], _last_rows(found, start, end)
+    pattern = Pattern.of(body, labels, scores)
+    kept = len(tail) - footer_rows(tail, pattern)
+    end -= len(tail) - kept
+    footer = [end + i for i, row in enumerate(tail[kept:]) if filled(row)]
+    seen = [*body[: max(end - kept, 0)], *tail[:kept], *tail[kept:][:2]]
+    inner = _subtotals(sheet, pattern.without(tail[kept + 2 :]), seen, range(start, start + end))
+    last = start + end - 1
+    if kept and is_named_as_summary(tail[kept - 1]) and last not in inner:
+        name = quoted(filled(tail[kept - 1])[0])
+        found.notes.append(f"{sheet.origin}: row {last + 1} begins {name} but holds ratings, so it was read as data")
+    found = found.without(np.array(footer, int), "totals or notes below the data")
+    found = found.without(np.array(inner, int) - start, "subtotal")
+    return found, {*inner, *(start + item for item in footer)}
+
+
+def _header_notes(sheet: Sheet, header: Header, request: Request) -> list[str]:
+    """What was assumed, where no column's name bears it out."""
+    if header.row is None:
+        return [f"{sheet.origin}: no header was found, so row {header.start + 1} was read as data (--header)"]
+    names = set(map(label_key, header.names))
+    if all(is_letter(name, sheet) and label_key(name) not in names for name in request.names):
+        return [f"{sheet.origin}: row {header.row + 1} was read as the header (--header)"]
+    return []
 
 
 def extract(sheet: Sheet, request: Request, header_row: int | None) -> Extract:
     header = find_header(sheet, request.names, header_row)
     number = {name: find_column(sheet, header, name) for name in request.names}
-    labels, scores, keys, ids = ([number[name] for name in names] for names in vars(request).values())
-    if len(set(labels + scores)) < len(labels + scores):
-        twice = column_letters(max(labels + scores, key=(labels + scores).count))
-        raise sheet.origin.error(f"column {twice} is named twice. Choose different columns to compare.")
-    sheet.refuse_uncalculated(range(header.start, 1 << 31), list(number.values()))
+    labels, scores, keys, ids = (
+        [number[name] for name in names] for names in (request.labels, request.scores, request.keys, request.ids)
+    )
+    compared = labels + scores
+    if twice := [own for own, uses in Counter(compared).items() if uses > 1 or (own in scores and own in keys)]:
+        raise sheet.origin.error(f"column {column_letters(twice[0])} is named twice. Choose different columns.")
     width = len(sheet.head[header.row]) if sheet.is_text and header.row is not None else None
     encoded = encode(sheet, Wanted(labels, keys, scores, ids, width))
 
     def column(number: int) -> Column:
         return replace(encoded.columns[number].take(slice(header.start, None)), name=header.title(number))
 
-    values = [column(number) for number in labels + scores]
+    values = [column(number) for number in compared]
     found = Extract(
         sheet,
         values,
         {name: column(number[name]) for name in request.keys},
         [encoded.texts[number][header.start :] for number in ids],
-        _empty_rows(sheet, values),
-        notes=list(sheet.notes),
+        _empty_rows(sheet, values, header.start),
+        notes=[*sheet.notes, *(_header_notes(sheet, header, request) if header_row is None else [])],
     )
-    if header.row is None:
-        found.notes.append(f"{sheet.origin}: no header was found, so row {header.start + 1} was read as data")
-    tail = sheet.tail[max(len(sheet.tail) - len(found), 0) :]
-    below = footer_rows(
-        tail, sheet.head[header.start :], labels or scores, lambda: list(map(_column_sum, values[: len(labels)]))
-    )
-    footer = np.setdiff1d(np.arange(len(found) - below, len(found)), found.empty)
-    if len(footer):
-        found = found.without(footer, "totals or notes below the data")
-    if width is not None:
-        in_footer = set((footer + header.start).tolist())
-        _refuse_overflow(found, header, [row for row in encoded.overflowing if row not in in_footer], width)
+    found, summaries = _without_summaries(found, header.start)
+
+    def is_data(row: int) -> bool:
+        return row >= header.start and row not in summaries
+
+    needed = set(number.values())
+    sheet.refuse_uncalculated(lambda row, column: column in needed and is_data(row))
+    for row in filter(is_data, encoded.overflowing):
+        raise sheet.origin.error(
+            f"this row has more cells than the header's {width}, so its columns may have shifted. Give every "
+            f"column a header, put quotation marks round any value that holds {quoted(sheet.separator)}, "
+            "or choose another separator (--separator).",
+            row,
+        )
     found = found.without(_repeated_headers(found.values), "repeated header")
     if len(found) == len(found.empty):
-        raise sheet.origin.error("there are no rows of data below the header.")
+        raise sheet.origin.error("there are no rows of data below the header. Check the sheet and the header row.")
     return found

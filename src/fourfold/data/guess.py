@@ -56,9 +56,11 @@ def profiles(sheet: Sheet, header_row: int | None = None) -> list[Profile]:
         cells = [label_key(row[i]) for row in body if i < len(row) and not is_missing_by_default(row[i])]
         numbers = [number for cell in cells if (number := number_in(cell)) is not None]
         if cells and (name or header.row is None or 2 * len(cells) > height):
+            letter = column_letters(i)
+            letter = f"${letter}" if letter.casefold() in keys else letter
             found.append(
                 Profile(
-                    name if name and keys.count(keys[i]) == 1 else column_letters(i),
+                    name if name and keys.count(keys[i]) == 1 else letter,
                     re.sub(r"[\W_]+", " ", keys[i]).strip(),
                     frozenset(cells),
                     len(cells),
@@ -91,9 +93,9 @@ def _one_sheet(columns: list[Profile]) -> Layout:
         item = next(profile for profile in ids + columns if profile not in (by, ratings[-1]))
         return Layout(id=(item.name,), by=by.name, rating=ratings[-1].name)
     binary = truth or next((profile for profile in ratings if len(profile.labels) == 2), None)
-    if scores and binary and len(binary.labels) <= 3 and (truth or len(raters) < 2):
-        if len(raters) < 2 or truth in raters:
-            return Layout(actual=binary.name, score=tuple(profile.name for profile in scores[:2]), count=count)
+    is_scored = len(raters) < 2 or truth in raters  # and not a sheet of raters that happens to hold a score
+    if scores and binary and len(binary.labels) <= 3 and is_scored:
+        return Layout(actual=binary.name, score=tuple(profile.name for profile in scores[:2]), count=count)
     if truth in raters and truth and len(raters) > 1:
         return Layout(actual=truth.name, predicted=tuple(p.name for p in raters if p is not truth), count=count)
     if len(raters) < 2:

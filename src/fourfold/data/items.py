@@ -51,11 +51,11 @@ class Items:
             )
         if selection.kind == "disagreements":
             highest = np.maximum.reduce([first, *others])
-            return used[np.logical_or.reduce([(own >= 0) & (own != highest) for own in (first, *others)])]  # type: ignore[no-any-return]
+            return used.compress(np.logical_or.reduce([(own >= 0) & (own != highest) for own in (first, *others)]))
         row, column = selection.region
         columns = others if self._coding.is_pooled else others[:1]
         in_column = np.logical_or.reduce([(own >= 0) if column is None else (own == column) for own in columns])
-        return used[in_column if row is None else in_column & (first == row)]  # type: ignore[no-any-return]
+        return used.compress(in_column if row is None else in_column & (first == row))
 
     def _values(self, number: int, column: Column, items: Ints) -> list[Value]:
         codes = column.codes[items]
@@ -75,7 +75,9 @@ class Items:
         """A header, then the rows with their labels as counted. A worklist has them as typed, with their addresses."""
         rows = self.rows
         extras = [column for column in (rows.group, rows.cluster) if column is not None]
-        names = [column.name for column in (*rows.columns, *extras)] + ["count"] * (rows.weights is not None)
+        names = [column.name for column in (*rows.columns, *extras)]
+        if rows.weights is not None:
+            names.append("count")
         yield ["id", *names, *(["cells", "status"] if as_worklist else [])]
         every = np.arange(len(rows)) if items is None else items
         for block in (every[start : start + _BLOCK] for start in range(0, len(every), _BLOCK)):

@@ -41,30 +41,37 @@ def with_ids(part: Extract) -> Extract:
 
 def _numbered(ids: pl.Series) -> tuple[Ints, Ints]:
     """Each ID's number, in order of first appearance, and where each first appears."""
-    frame = ids.to_frame("id").with_row_index("row")
-    first = frame.select(pl.col("row").min().over("id")).to_series().to_numpy()
+    first = ids.to_frame("id").with_row_index("row").select(pl.col("row").min().over("id")).to_series().to_numpy()
     is_first = first == np.arange(len(first))
     return (np.cumsum(is_first) - 1)[first], np.flatnonzero(is_first)
 
 
-def item_numbers(parts: Sequence[Extract]) -> tuple[list[Ints], pl.Series]:
-    """The item that each row of each part belongs to, and the items' IDs."""
+def _loosely(ids: pl.Series) -> pl.Series:
+    loose = ids.str.to_lowercase()
+    if loose.str.contains(r"(^| )0\d|\.0").any():
+        loose = loose.str.replace_all(r"(^| )0*(\d+)(?:\.0+)?($| )", "${1}${2}${3}")
+    return loose
+
+
+def item_numbers(parts: Sequence[Extract], raters: Ints | None = None) -> tuple[list[Ints], pl.Series]:
+    """The item that each row of each part belongs to, and the items' IDs.
+
+    `raters` says who gave each row, where one part holds them all.
+    """
     ids = pl.concat(part.ids[0].alias("id") for part in parts)
     numbers, firsts = _numbered(ids)
-    ends = np.cumsum([len(part) for part in parts])[:-1]
-    # 7, 7.0 and 007 are one ID, and so are a1 and A1, unless some file uses them for different items.
-    distinct = ids[firsts]
-    loose = distinct.str.to_lowercase()
-    if (
-        loose.str.starts_with("0") | loose.str.contains(".0", literal=True) | loose.str.contains(" 0", literal=True)
-    ).any():
-        loose = loose.str.replace_all(r"(^| )0*(\d+)(?:\.0+)?($| )", "${1}${2}${3}")
-    if len(parts) > 1 and (loose != distinct).any():
+    lengths, distinct = [len(part) for part in parts], ids[firsts]
+    # 7, 7.0 and 007 are one ID, and so are a1 and A1, unless some rater uses them for different items.
+    if (raters is not None or len(parts) > 1) and ((loose := _loosely(distinct)) != distinct).any():
         merged, kept = _numbered(loose)
-        own = [np.flatnonzero(np.bincount(piece)) for piece in np.split(numbers, ends)]
-        if all(np.bincount(merged[items]).max(initial=0) <= 1 for items in own):
+        owners = np.repeat(np.arange(len(parts)), lengths) if raters is None else raters.astype(np.int64)
+
+        def pairs(items: Ints) -> int:
+            return pl.Series(owners * len(distinct) + items).n_unique()
+
+        if len(kept) < len(distinct) and pairs(merged[numbers]) == pairs(numbers):
             numbers, distinct = merged[numbers], distinct[kept]
-    return np.split(numbers, ends), distinct
+    return np.split(numbers, np.cumsum(lengths)[:-1]), distinct
 
 
 def _meanings(column: Column) -> Ints:
@@ -80,13 +87,15 @@ def without_repeats(part: Extract, slots: Ints, remedy: str) -> tuple[Extract, I
     numbers, firsts = _numbered(pl.Series(slots))
     repeats = np.flatnonzero(firsts[numbers] != np.arange(len(slots)))
     originals = firsts[numbers[repeats]]
-    for column in part.values if len(repeats) else ():
+    # A row in another group, or with another frequency, is no mere repeat either.
+    for column in (*part.values, *part.keys.values()) if len(repeats) else ():
         meanings = _meanings(column)
         if len(clashes := np.flatnonzero(meanings[repeats] != meanings[originals])):
             again, first = int(repeats[clashes[0]]), int(originals[clashes[0]])
+            verb = "is rated" if column in part.values else "has"
             raise column.error(
                 again,
-                f"ID {quoted(part.ids[0][again])} is rated {quoted(column.text(again))} here but "
+                f"ID {quoted(part.ids[0][again])} {verb} {quoted(column.text(again))} here but "
                 f"{quoted(column.text(first))} in {column.cell(first)}. {remedy}",
             )
     return part.without(repeats, "repeated ID with the same rating"), firsts
@@ -102,14 +111,11 @@ def positions_of(items: Ints, count: int) -> Ints:
 def in_step(parts: Sequence[Extract]) -> list[Extract]:
     """Files with no ID, whose rows pair by position. An empty row may be a missing rating, or only a spacer."""
 
-    def trimmed(part: Extract) -> Extract:
-        return part.without(part.empty[part.empty == np.arange(len(part) - len(part.empty), len(part))])
-
     def are_level(candidates: Sequence[Extract]) -> bool:
         return len(set(map(len, candidates))) == 1
 
     compact = [part.without_empty_rows() for part in parts]
-    kept = list(parts) if are_level(parts) else [trimmed(part) for part in parts]
+    kept = list(parts) if are_level(parts) else [part.without(part.trailing_empty) for part in parts]
     if are_level(kept):
         shared = kept[0].empty
         for part in kept[1:]:

@@ -110,7 +110,7 @@ def _names(counts: Mapping[str, int], reader: Reader) -> tuple[dict[str, str], l
     return names, notes
 
 
-def _stated_positive(keys: Sequence[str]) -> str | None:
+def stated_positive(keys: Sequence[str]) -> str | None:
     # 1 is positive beside 0 or -1. Beside 2 it may be either.
     stated = [key for key in keys if key in _NEGATIVE_OF and (key != "1" or set(keys) <= {"1", "0", "-1"})]
     return stated[0] if len(stated) == 1 else None
@@ -156,18 +156,18 @@ def resolve(counts: Mapping[str, int], rules: Rules, listed: bool = False) -> La
 
     positions: tuple[Fraction, ...] | None = tuple(map(Fraction, range(len(keys))))
     if len(keys) == 2:
-        positive = positive or (keys[0] if listed and not given else _stated_positive(keys))
+        positive = positive or (keys[0] if listed and not given else stated_positive(keys))
         keys.sort(key=lambda key: key != positive)
     elif is_numeric and not given:
         spaced = tuple(numbers[key] for key in keys)
         positions = spaced if len({a < b for a, b in pairwise(spaced)}) == 1 else positions
     elif unordered or not (given or listed):
         positions = None
-    place = {key: i for i, key in enumerate(keys)}
+    place: dict[str | None, int] = {key: i for i, key in enumerate(keys)}
     return Labelling(
         tuple(names[key] for key in keys),
         positions,
-        {spelling: place.get(reader.key(spelling), MISSING) for spelling in counts},  # type: ignore[arg-type]
+        {spelling: place.get(reader.key(spelling), MISSING) for spelling in counts},
         tuple(notes),
         len(keys) == 2 and positive is None and not listed,
         unordered,

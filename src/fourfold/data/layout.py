@@ -24,5 +24,11 @@ class Layout:
     separator: str | None = None
 
     @property
+    def columns(self) -> list[str]:
+        """Every column that is named."""
+        single = (self.by, self.rating, self.trial, self.actual, self.count, self.group, self.cluster)
+        return [*self.raters, *self.id, *self.predicted, *self.score, *filter(None, single)]
+
+    @property
     def names_ratings(self) -> bool:
         return bool(self.raters or self.rating or self.actual or self.predicted or self.score or self.range)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from fourfold.data.counts import Counts, counts_in_range
 from fourfold.data.layout import Layout
@@ -16,8 +17,6 @@ from fourfold.errors import InputError, listing, quoted
 
 if TYPE_CHECKING:
     from fourfold.data.rows import Rows
-
-T = TypeVar("T")
 
 
 def _only_sheet(source: Source, fits: Callable[[Sheet], object]) -> Sheet:
@@ -36,7 +35,7 @@ def _only_sheet(source: Source, fits: Callable[[Sheet], object]) -> Sheet:
     if not fitting:
         raise InputError("\n".join(errors[:5]))
     names = listing(quoted(sheet.origin.sheet) for sheet in fitting)
-    raise InputError(f"{source.name}: the sheets {names} could each be meant. Choose one with --sheet.")
+    raise InputError(f"{source.name}: the sheets {names} could each be meant. Choose one (--sheet).")
 
 
 def _sheets(sources: Sequence[Source], layout: Layout, fits: Callable[[int, Sheet], object]) -> list[Sheet]:
@@ -47,11 +46,13 @@ def _sheets(sources: Sequence[Source], layout: Layout, fits: Callable[[int, Shee
         raise InputError("Name one sheet for all the files, or one for each file.")
     if layout.sheets:
         return [source.sheet(layout.sheets[i % len(layout.sheets)]) for i, source in enumerate(sources)]
-    return [_only_sheet(source, lambda sheet, i=i: fits(i, sheet)) for i, source in enumerate(sources)]  # type: ignore[misc]
+    return [_only_sheet(source, partial(fits, i)) for i, source in enumerate(sources)]
 
 
 def load(sources: Sequence[Source], layout: Layout) -> Rows | Counts:
     if layout.range:
+        if layout.columns:
+            raise InputError("A range holds counts, so no columns can be named with it (--range).")
         sheet, _, cells = layout.range.rpartition("!")
         layout = replace(layout, sheets=(sheet.strip("'"),)) if sheet else layout
         sheets = _sheets(sources, layout, lambda _, sheet: counts_in_range(sheet, cells))

@@ -24,6 +24,7 @@ BLOCK = 1 << 18  # rows handled at a time, so that the work stays in the process
 MAX_ROWS = 100_000_000
 MAX_RATINGS = 500_000_000
 _KEPT_RESULTS = 6
+_FEW_SPELLINGS = 12
 T = TypeVar("T")
 
 
@@ -45,9 +46,11 @@ class Column:
         return self.rows + item if isinstance(self.rows, int) else int(self.rows[item])
 
     def text(self, item: int) -> str:
-        if self.numbers is None or self.codes[item] != NUMBER:
-            return self.spellings[self.codes[item]]
-        return (self.long_forms is not None and self.long_forms[item]) or cell_text(float(self.numbers[item]))
+        code = int(self.codes[item])
+        if self.numbers is None or code != NUMBER:
+            return self.spellings[code]
+        as_typed: str | None = None if self.long_forms is None else self.long_forms[item]
+        return as_typed or cell_text(float(self.numbers[item]))
 
     def cell(self, item: int) -> str:
         return cell_name(self.row(item), self.number)
@@ -73,8 +76,15 @@ class Column:
     @cached_property
     def counts(self) -> Ints:
         """The cells with each spelling."""
-        blocks = (self.codes[start : start + BLOCK] for start in range(0, len(self), BLOCK))
-        return sum((np.bincount(b, minlength=len(self.spellings)) for b in blocks), np.zeros(len(self.spellings), int))
+        size, counts = len(self.spellings), np.zeros(len(self.spellings), int)
+        step = max(BLOCK, size)
+        for start in range(0, len(self), step):
+            block = self.codes[start : start + step]
+            if size <= _FEW_SPELLINGS:  # comparing bytes is far quicker than widening them for bincount
+                counts += [np.count_nonzero(block == code) for code in range(size)]
+            else:
+                counts += np.bincount(block, minlength=size)
+        return counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,12 +125,12 @@ class Rows:
 
     def remembered(self, key: Any, work: Callable[[], T]) -> T:
         """The last few results derived from these rows, so that changing a setting or undoing costs nothing."""
-        result = self._results.get(key)
+        result: T | None = self._results.get(key)
         if result is None:
             result = self._results[key] = work()
             for old in list(self._results)[:-_KEPT_RESULTS]:
                 self._results.pop(old, None)
-        return result  # type: ignore[no-any-return]
+        return result
 
 
 def narrowest(codes: Ints, size: int) -> Ints:

@@ -1,4 +1,4 @@
-"""What the fast workbook reader cannot tell us: a sheet's extent, its hidden rows and its uncalculated formulas."""
+"""What the fast workbook reader cannot tell us of an xlsx sheet: its extent, hidden rows and uncalculated formulas."""
 
 import posixpath
 import re
@@ -14,11 +14,12 @@ _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
 _ROW_NUMBER = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row [^>]*?hidden="(?:1|true)"')
 _FORMULA = re.compile(
-    rb'<(?:\w+:)?c ([^>]*?\br="([A-Z]+)(\d+)"[^>]*|r="([A-Z]+)(\d+)"[^>]*)>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^<]*</(?:\w+:)?f>)'
+    rb'<(?:\w+:)?c ([^>]*?\br="([A-Z]+)(\d+)"[^>]*)>'
+    rb"\s*<(?:\w+:)?f\b(?:[^>]*/>|[^<]*</(?:\w+:)?f>)"
     rb"\s*(?:<(?:\w+:)?v>([^<]*))?"
 )
-_HIDDEN_ODS_ROW = re.compile(rb'<table:table-row [^>]*?table:visibility="(?:collapse|filter)"[^>]*')
-_DENSE_CELLS = 5_000_000
+DENSE_CELLS = 5_000_000
+Area = tuple[tuple[int, int], tuple[int, int]]  # the first cell and the last
 
 
 @dataclass
@@ -26,6 +27,9 @@ class Survey:
     hidden_rows: int = 0
     uncalculated: set[tuple[int, int]] = field(default_factory=set)
     is_sparse: bool = False  # a few cells, spread over an area too large to hold
+    # For ods alone, where the reader gives neither.
+    merged: list[Area] = field(default_factory=list)
+    last_cell: tuple[int, int] = (0, 0)
 
 
 def _part_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
@@ -53,17 +57,7 @@ def _whole_rows(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
         yield rest
 
 
-def _hidden_ods_rows(archive: zipfile.ZipFile, sheet: str) -> int:
-    from html import escape
-
-    table = archive.read("content.xml").partition(f'table:name="{escape(sheet, quote=False)}"'.encode())[2]
-    rows = _HIDDEN_ODS_ROW.findall(table.partition(b"</table:table>")[0])
-    return sum(int(repeat[1]) if (repeat := re.search(rb'rows-repeated="(\d+)"', row)) else 1 for row in rows)
-
-
 def survey(archive: zipfile.ZipFile, sheet: str) -> Survey:
-    if "content.xml" in archive.namelist():
-        return Survey(_hidden_ods_rows(archive, sheet))
     found, part = Survey(), _part_of(archive, sheet)
     if part is None:
         return found
@@ -74,8 +68,7 @@ def survey(archive: zipfile.ZipFile, sheet: str) -> Survey:
             last_row = max(last_row, int(number[1]))
         if b"hidden=" in rows:
             found.hidden_rows += len(_HIDDEN_ROW.findall(rows))
-        for attributes, *address, value in _FORMULA.findall(rows) if b"f>" in rows or b"<f " in rows else ():
-            letters, digits = filter(None, address)
+        for attributes, letters, digits, value in _FORMULA.findall(rows) if b"f>" in rows or b"<f " in rows else ():
             cell = (int(digits) - 1, column_number(letters.decode()) or 0)
             if value == b"0":
                 zeros.add(cell)
@@ -86,5 +79,5 @@ def survey(archive: zipfile.ZipFile, sheet: str) -> Survey:
     # A library that writes formulas without calculating them stores 0 for each, and asks Excel to recalculate.
     if not calculated and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml"):
         found.uncalculated |= zeros
-    found.is_sparse = last_row * width > max(_DENSE_CELLS, archive.getinfo(part).file_size)
+    found.is_sparse = last_row * width > max(DENSE_CELLS, archive.getinfo(part).file_size)
     return found

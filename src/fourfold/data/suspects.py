@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 from fourfold.data.labels import label_key, number_in
 
@@ -28,13 +29,23 @@ def _is_slip_for(key: str, other: str) -> bool:
     return sorted(key) == sorted(other) or SequenceMatcher(None, key, other).ratio() >= _ALIKE
 
 
+def _is_off_scale(number: Fraction, commonest: str, counts: Mapping[str, int]) -> bool:
+    """A number among words, or far beyond the usual grades: a total, or a code for missing."""
+    usual = [grade for label, count in counts.items() if count > 2 and (grade := number_in(label)) is not None]
+    if counts[commonest] < 5 or len(counts) > _MOST:
+        return False
+    return not usual or abs(number) > 3 * max(map(abs, usual)) + 3
+
+
 def find_suspects(counts: Mapping[str, int]) -> list[Suspect]:
     """`counts` holds the cells in each category."""
     used = sorted((label for label in counts if counts[label]), key=lambda label: counts[label])
     suspects = []
     for label in used[: min(_MOST, len(used) - 1)]:
         key, count = label_key(label), counts[label]
-        if number_in(key) is not None:
+        if (number := number_in(key)) is not None:
+            if count <= 2 and _is_off_scale(number, used[-1], counts):
+                suspects.append(Suspect(label, count, None))
             continue
         common = [
             other for other in reversed(used) if counts[other] > count and count <= max(counts[other] // _RARE_SHARE, 2)

@@ -2,8 +2,9 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ import python_calamine as calamine
 
 from fourfold import progress
 from fourfold.data.address import Origin, cell_name
+from fourfold.data.opendocument import survey_ods
 from fourfold.data.sheet import Sheet, sheet_of_rows
-from fourfold.data.survey import Survey, survey
+from fourfold.data.survey import Area, Survey, survey
 from fourfold.errors import InputError, listing, plural
 
 MAX_UNPACKED = 2 * 1024**3
@@ -32,14 +34,43 @@ def _explaining(path: Path) -> Iterator[None]:
         raise InputError(f"{path.name}: the workbook is damaged or cut short ({error}). Get another copy.") from None
 
 
+def _fill_merged(rows: list[list[Any]], merged: Sequence[Area]) -> list[str]:
+    """Gives each merged cell the value that it shows, and returns a note of it."""
+
+    @cache
+    def values_in(column: int) -> set[Any]:
+        return {row[column] for row in rows if column < len(row)}
+
+    filled = []
+    for (top, left), (bottom, right) in merged:
+        if top >= len(rows) or left >= len(rows[top]) or (value := rows[top][left]) is None:
+            continue
+        # A heading or note spread over the raters' columns is not a rating by each of them.
+        if right > left and value not in values_in(right):
+            bottom, right = top, left
+        if (bottom, right) != (top, left):
+            filled.append(f"{cell_name(top, left)}:{cell_name(bottom, right)}")
+            for row in rows[top : bottom + 1]:
+                row[left : right + 1] = [value] * len(row[left : right + 1])
+    return [f"merged cells were read as the value that they show ({listing(filled, 4)})"] if filled else []
+
+
 class Workbook:
     def __init__(self, path: Path) -> None:
-        self._path, self._is_zip = path, zipfile.is_zipfile(path)
+        with path.open("rb") as file:  # not `is_zipfile`, which finds the theme that an xls file may carry
+            self._path, self._is_zip = path, file.read(2) == b"PK"
+        self._ods: dict[str, Survey] = {}
         with _explaining(path):
             if self._is_zip:
                 with zipfile.ZipFile(path) as archive:
                     if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
                         raise InputError(f"{path.name}: the workbook unpacks past the limit of 2 GB. Save it as CSV.")
+                    if "content.xml" in archive.namelist():
+                        self._ods = survey_ods(archive)
+            for name, found in self._ods.items():
+                if found.is_sparse:  # the reader would fill the whole area as it opens the file
+                    message = "the sheet is too large to hold. Delete any stray cells, or save it as xlsx or CSV."
+                    raise Origin(path.name, name).error(message, *found.last_cell)
             with path.open("rb") as file:  # by content, since a file's ending may lie
                 self._book = calamine.CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -48,37 +79,31 @@ class Workbook:
 
     def read(self, name: str) -> Sheet:
         with _explaining(self._path):
-            found = Survey()
-            if self._is_zip:
+            found = self._ods.get(name, Survey())
+            if self._is_zip and not self._ods:
                 with zipfile.ZipFile(self._path) as archive:
                     found = survey(archive, name)
             progress.report(f"Reading {self._path.name}")
-            rows, notes = self._sparse_rows(name) if found.is_sparse else self._rows(name)
+            rows, notes = self._sparse_rows(name) if found.is_sparse else self._rows(name, found)
         sheet = sheet_of_rows(Origin(self._path.name, name), rows or [[]])
         if found.hidden_rows:
             notes.append(f"hidden or filtered out, and counted all the same: {plural(found.hidden_rows, 'row')}")
         sheet.notes, sheet.uncalculated = [f"{sheet.origin}: {note}" for note in notes], found.uncalculated
         return sheet
 
-    def _rows(self, name: str) -> tuple[list[list[Any]], list[str]]:
-        sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+    def _rows(self, name: str, found: Survey) -> tuple[list[list[Any]], list[str]]:
+        try:
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges or []
+        except calamine.MergedCellsNotSupported:
+            sheet, merged = self._book.get_sheet_by_name(name, load_merged_cells=False), found.merged
         if sheet.start is None:
             return [], []
         # Row by row, unlike `to_python`, which would hold the interpreter and freeze the window.
         rows: list[list[Any]] = list(sheet.iter_rows(preserve_errors=True, empty_as_none=True))
         if margin := [None] * sheet.start[1]:
             rows = [margin + row for row in rows]
-        try:
-            merged = sheet.merged_cell_ranges
-        except calamine.MergedCellsNotSupported:
-            merged = []
-        filled = []
-        for (top, left), (bottom, right) in merged:
-            if top < len(rows) and left < len(rows[top]) and (value := rows[top][left]) is not None:
-                filled.append(f"{cell_name(top, left)}:{cell_name(bottom, right)}")
-                for row in rows[top : bottom + 1]:
-                    row[left : right + 1] = [value] * len(row[left : right + 1])
-        return rows, [f"merged cells were read as the value that they show ({listing(filled, 4)})"] * bool(filled)
+        return rows, _fill_merged(rows, merged)
 
     def _sparse_rows(self, name: str) -> tuple[list[list[Any]], list[str]]:
         from openpyxl import load_workbook
@@ -95,5 +120,5 @@ class Workbook:
                 if kept:
                     rows += [[]] * (number - len(rows)) + [list(row[: kept[-1] + 1])]
         width = max(map(len, rows), default=0)
-        notes = [f"stray cells far from the data were not read ({listing(strays, 4)})"] * bool(strays)
+        notes = [f"stray cells far from the data were not read ({listing(strays, 4)})"] if strays else []
         return [row + [None] * (width - len(row)) for row in rows], notes
