@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
+from typing import Any
 
 from fourfold.auditing.claims import PrintedTable, Printout
 from fourfold.auditing.judge import MATCH, MISMATCH, Finding, Scenario, Target, shows
 from fourfold.data.analysis import Analysis
+from fourfold.model.catalogue import Formula
 from fourfold.model.table import Table
 
 
@@ -30,7 +33,9 @@ class Case:
     findings: list[Finding]
 
     def _targets(self, verdict: str) -> list[Target]:
-        return [f.target for f in self.findings if f.verdict == verdict and f.target and not f.target.is_lenient]
+        """A figure printed many times is taken once."""
+        targets = (f.target for f in self.findings if f.verdict == verdict and f.target and not f.target.is_lenient)
+        return list({target.question: target for target in targets}.values())
 
     @cached_property
     def wrong(self) -> list[Target]:
@@ -59,12 +64,27 @@ class Case:
         counts = [t for t in self.wrong + self.right if t.is_count and t.printed.value is not None]
         sizes = [t.printed.value for t in counts if t.names == ("n",)] + [table.table.n for table in self.tables]
         classes = {t.category: t.printed.value or 0 for t in counts if t.names == ("support",)}
-        sizes += [sum(classes.values())] * (len(classes) == len(self.truth.sample.categories))
+        if len(classes) == len(self.truth.sample.categories):
+            sizes.append(sum(classes.values()))
         return int(sizes[0] or 0) if sizes else None
+
+    def is_shown_by(self, scenario: Scenario) -> bool:
+        return all(shows(table, scenario.sample.table) for table in self.tables)
+
+    def is_reproduced_by(self, scenario: Scenario) -> bool:
+        return self.is_shown_by(scenario) and all(map(scenario.reproduces, chain(self.wrong, self.right)))
 
 
 Mistake = Callable[[Case, Scenario], Iterable[Guess]]
 
 
+def with_formulas(scenario: Scenario, formulas: dict[str, Formula]) -> Scenario:
+    return replace(scenario, habits=replace(scenario.habits, formulas={**scenario.habits.formulas, **formulas}))
+
+
+def with_sample(scenario: Scenario, **changes: Any) -> Scenario:
+    return replace(scenario, sample=replace(scenario.sample, **changes))
+
+
 def with_table(scenario: Scenario, table: Table) -> Scenario:
-    return replace(scenario, sample=replace(scenario.sample, table=table))
+    return with_sample(scenario, table=table)

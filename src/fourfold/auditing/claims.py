@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
+from fourfold.model.catalogue import CATALOGUE
 from fourfold.model.table import Table
 from fourfold.model.values import Undefined, Value, parse_decimal
 
 NO_VALUE = r"NaN|nan|NAN|NA|N/A|n/a|null|None|[-+]?Inf(?:inity)?|inf|undefined|#DIV/0!|#N/A|#NUM!|#VALUE!"
+NEGATIVE_CLASS = "\0negative"  # stands for its name, where a printout speaks only of "controls"
 _FLOAT_NOISE = Fraction(1, 10**12)  # the last digits of a float printed in full carry no information
 
 
@@ -28,6 +30,7 @@ class Printed:
             return cls(text, None)
         body = re.sub(r"\s", "", text).replace("−", "-").replace("–", "-").replace("≤", "<").replace("≥", ">")
         body = re.sub(r"[×x]10\^?(?=[-+])", "e", body)
+        body = re.sub(r"(out)?of", "/", body)
         relation = body[0] if body[:1] in ("<", ">") else "="
         scale, body = Fraction(1, 100 if body.endswith("%") else 1), body.lstrip("<>=").removesuffix("%")
         if match := re.fullmatch(r"(-?\d{1,60})/(\d{1,60})", body):
@@ -39,6 +42,11 @@ class Printed:
         digits, _, exponent = body.lower().replace(",", ".").partition("e")
         unit = Fraction(10) ** (int(exponent or 0) - len(digits.partition(".")[2]))
         return cls(text, value * scale, unit * scale, relation)
+
+    @property
+    def is_ratio(self) -> bool:
+        """Such as 82/90, which is exact."""
+        return not self.unit
 
     @cached_property
     def bounds(self) -> tuple[Fraction | float, Fraction | float]:
@@ -53,7 +61,8 @@ class Printed:
         if self.value is None or isinstance(value, Undefined):
             return self.value is None and isinstance(value, Undefined)
         if truncated and self.relation == "=" and self.unit:
-            return abs(self.value) <= abs(value) < abs(self.value) + self.unit and self.value * value >= 0
+            size = -value if self.value < 0 or (self.value == 0 and value < 0) else value
+            return abs(self.value) <= size < abs(self.value) + self.unit
         low, high = self.bounds
         slack = 0 if isinstance(value, Fraction) else abs(value) * 1e-13
         return low <= value + slack and value - slack <= high
@@ -68,6 +77,25 @@ class Meaning:
     level: Fraction | None = None
     is_generic: bool = False  # the label leaves the variant open, as "kappa" and "alpha" do
     weights: str | None = None  # "any" for "weighted" with no more said
+
+    @property
+    def is_count(self) -> bool:
+        return bool(self.statistic) and CATALOGUE[self.statistic].group == "Counts"
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weights not in (None, "none")
+
+    def with_part(self, part: Meaning) -> Meaning:
+        """The given part of this statistic."""
+        category = part.category or self.category
+        return replace(self, part=part.part, method=part.method, level=part.level, category=category)
+
+    def settled(self) -> Meaning:
+        """A bare "statistic" is the value of a χ² test, and the z of anything else."""
+        if self.part != "test":
+            return self
+        return replace(self, part="value" if CATALOGUE[self.statistic].symbol == "χ²" else "z")
 
 
 @dataclass(frozen=True)
@@ -86,7 +114,7 @@ class PrintedTable:
     where: str
     is_labelled: bool
     span: tuple[int, int] | None = None
-    formulas: str = ""  # for a workbook, a sentence on the rows that its formulas reach
+    last_row: int | None = None  # in a workbook, the last row that its formulas read
     # Printed totals that differ from the printed counts: where, as printed, and the right sum.
     wrong_totals: tuple[tuple[str, str, int], ...] = ()
 
@@ -101,5 +129,6 @@ class Printout:
     loose: list[Claim] = field(default_factory=list)  # numbers with no known meaning
     package: str = ""
     methods: tuple[str, ...] = ()  # interval methods that the text names or its package uses
-    positive: str | None = None
+    positive: str | None = None  # the class that the printout says it took as positive
     is_workbook: bool = False
+    is_cut_short: bool = False  # lines with numbers were skipped without a look

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from fourfold.auditing.claims import Meaning
 from fourfold.auditing.lines import Cell, Line, Number
-from fourfold.auditing.vocabulary import ASIDES, LONGEST, Vocabulary, words_of
+from fourfold.auditing.vocabulary import LONGEST, Vocabulary, is_aside
 
+Heading = tuple[str, Meaning | None]
 _REACH = 4  # how far a heading may sit from its numbers
 
 
@@ -24,7 +25,8 @@ def _by_cells(header: Sequence[Line], line: Line, numbers: Sequence[Number]) -> 
     for number in numbers:
         start, end = line.place(number.start, number.end)
         nearest = (max(above.cells, key=lambda cell: _overlap(cell, start, end)) for above in header if above.cells)
-        stacks.append([cell.text for cell in nearest if _overlap(cell, start, end) > -_REACH * (end - start < 100)])
+        reach = 0 if line.is_delimited else _REACH
+        stacks.append([cell.text for cell in nearest if _overlap(cell, start, end) > -reach])
     return stacks
 
 
@@ -38,7 +40,8 @@ def _by_right_edge(header: Sequence[Line], numbers: Sequence[Number], label_end:
             if owner is not None and word.end() > label_end:
                 texts[owner] += f" {word[0]}"
         for stack, text in zip(stacks, texts, strict=True):
-            stack += [text.strip()] * bool(text)
+            if text:
+                stack.append(text.strip())
     return stacks
 
 
@@ -72,7 +75,7 @@ def _by_order(phrases: list[str], count: int, vocabulary: Vocabulary) -> list[li
     return stacks[-count:] if len(stacks) >= count else []
 
 
-def _understood(stack: list[str], vocabulary: Vocabulary) -> tuple[str, Meaning | None]:
+def _understood(stack: list[str], vocabulary: Vocabulary) -> Heading:
     """A wrapped heading is read whole if it can be, and otherwise without its upper lines."""
     for start in range(len(stack)):
         text = " ".join(stack[start:])
@@ -84,28 +87,31 @@ def _understood(stack: list[str], vocabulary: Vocabulary) -> tuple[str, Meaning 
     return " ".join(stack[-1:]), None
 
 
+def _is_repeated(reading: list[Heading], text: str, meaning: Meaning | None) -> bool:
+    """The same heading twice, or two of one count, as in N of valid and of missing cases, says nothing about either."""
+    if not meaning or not meaning.statistic or meaning.part != "value":
+        return False
+    return sum(other == meaning if meaning.is_count else own == text for own, other in reading) > 1
+
+
 def headings(
     header: Sequence[Line], line: Line, numbers: Sequence[Number], label_end: int, vocabulary: Vocabulary
-) -> list[tuple[str, Meaning | None]]:
+) -> list[Heading]:
     """The heading over each number, by whichever way of matching them makes most sense."""
     cells = [cell.text for cell in header[-1].cells]
     header = [above for above in header[:-1] if not _is_title(above)] + [header[-1]]
     candidates = [_by_cells(header, line, numbers), _by_order(cells, len(numbers), vocabulary)]
-    if "\t" not in line.text.strip():
+    if not line.is_delimited:
         phrases = [phrase for cell in cells for phrase in _phrases(cell, vocabulary)]
         candidates += [_by_right_edge(header, numbers, label_end), _by_order(phrases, len(numbers), vocabulary)]
     readings = [[_understood(stack, vocabulary) for stack in stacks] for stacks in candidates if stacks]
 
-    def sense(reading: list[tuple[str, Meaning | None]]) -> float:
+    def sense(reading: list[Heading]) -> float:
         meanings = [meaning for _, meaning in reading if meaning]
         texts = {text for text, _ in reading if text}
         limits = min(sum(meaning.part == "interval" for meaning in meanings), 2) == 2
-        asides = sum("".join(words_of(text)) in ASIDES for text in texts)
+        asides = sum(map(is_aside, texts))
         return len(set(meanings)) + limits + asides + len(texts) / 100
 
     best = max(readings, key=sense)
-    # The same heading twice, as in N of valid and of missing cases, says nothing about either.
-    meanings = [meaning for _, meaning in best]
-    return [
-        (text, None if m and m.statistic and m.part == "value" and meanings.count(m) > 1 else m) for text, m in best
-    ]
+    return [(text, None if _is_repeated(best, text, meaning) else meaning) for text, meaning in best]

@@ -58,14 +58,32 @@ def _runs(lines: Sequence[Line]) -> Iterator[list[_Row]]:
         if run and (row is None or run[-1].is_total or (row.counts != run[-1].counts and not row.is_total)):
             yield run
             run = []
-        run += [row] if row else []
+        if row:
+            run.append(row)
     yield run
 
 
-def _column_labels(above: Sequence[Line], size: int) -> Iterator[list[str]]:
+def _names_figure(label: str, vocabulary: Vocabulary) -> bool:
+    meaning = vocabulary.meaning(label)
+    return meaning is not None and bool(meaning.statistic) and not vocabulary.category(label)
+
+
+def _header(above: Sequence[Line], labels: list[str], width: int) -> tuple[list[str], list[str], list[Line]] | None:
+    """The columns' labels, the rows' labels in the same form, and the line that holds the former."""
     for line in above:
-        yield [cell.text for cell in line.cells][-size:]
-        yield _words(line)[-size:]
+        for top in ([cell.text for cell in line.cells][-width:], _words(line)[-width:]):
+            # A row's label may follow its variable's name, as in "first pos" or "Test +".
+            ends = [[own for own in top if f" {label_key(label)}".endswith(f" {label_key(own)}")] for label in labels]
+            if len(top) == width and all(ends):
+                return top, [max(names, key=len) for names in ends], [line]
+    return None
+
+
+def _is_among_figures(above: Line, labels: list[str], vocabulary: Vocabulary) -> bool:
+    """Whether rows of whole numbers with no header of their own belong to a table of results."""
+    has_strange_labels = any(labels) and not all(map(vocabulary.category, labels))
+    headings = sum(_names_figure(cell.text, vocabulary) for cell in above.cells)
+    return (has_strange_labels and bool(above.numbers)) or headings > 1
 
 
 def _table(run: list[_Row], above: Sequence[Line], vocabulary: Vocabulary) -> tuple[PrintedTable, list[Line]] | None:
@@ -75,31 +93,17 @@ def _table(run: list[_Row], above: Sequence[Line], vocabulary: Vocabulary) -> tu
     if size < 2 or not width <= body[0].counts <= width + 1:
         return None
     labels = [" ".join(row.words[:-width]) for row in body]
-    if any(
-        (meaning := vocabulary.meaning(label)) and meaning.statistic and not vocabulary.category(label)
-        for label in labels
-    ):
+    if any(_names_figure(label, vocabulary) for label in labels):
         return None
-    top, header = [""] * width, None
-    for position, candidate in enumerate(_column_labels(above, width)):
-        # A row's label may follow its variable's name, as in "first pos" or "Test +".
-        ends = [
-            [name for name in candidate if f" {label_key(label)}".endswith(f" {label_key(name)}")] for label in labels
-        ]
-        if len(candidate) == width and all(ends):
-            top, labels, header = candidate, [max(names, key=len) for names in ends], position // 2
-            break
-    else:
-        figures = (vocabulary.meaning(cell.text) for line in above[:1] for cell in line.cells)
-        is_among_figures = (
-            any(labels) and not all(map(vocabulary.category, labels)) and any(line.numbers for line in above[:1])
-        )
-        if is_among_figures or sum(1 for meaning in figures if meaning and meaning.statistic) > 1:
-            return None
+    top: list[str] = []
+    header: list[Line] = []
+    if headed := _header(above, labels, width):
+        top, labels, header = headed
+    elif above and _is_among_figures(above[0], labels, vocabulary):
+        return None
     is_labelled = all(labels) and len(set(labels)) == size
     names = labels if is_labelled else [str(i + 1) for i in range(size)]
-    if header is None:
-        top = [*names, "Total"][:width]
+    top = top or [*names, "Total"][:width]
     grid = [["·", *top], *([name, *row.words[-width:]] for name, row in zip(names, body, strict=True))]
     grid += [["Total", *row.words[-width:]] for row in run if row.is_total and row.counts >= width]
     try:
@@ -118,14 +122,14 @@ def _table(run: list[_Row], above: Sequence[Line], vocabulary: Vocabulary) -> tu
             (f"line {run[row - 1].line.number}", text, right) for row, _, text, right in counts.wrong_totals
         ),
     )
-    return table, [row.line for row in run] + ([] if header is None else [above[header]])
+    return table, [row.line for row in run] + header
 
 
 def find_tables(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[tuple[PrintedTable, list[Line]]]:
     """Each table, with the lines that it accounts for. A nested list is blanked out of its line instead."""
     for run in _runs(lines):
         if len(run) > 1:
-            before = reversed(lines[max(run[0].line.number - 7, 0) : run[0].line.number - 1])
+            before = reversed(lines[max(run[0].line.index - 6, 0) : run[0].line.index])
             if found := _table(run, [line for line in before if not _is_filler(line)][:3], vocabulary):
                 yield found
     for line in lines:

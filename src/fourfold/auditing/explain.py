@@ -1,7 +1,7 @@
 """Finds the mistakes that reproduce every printed figure, and keeps those that are unlikely to be coincidence.
 
-Guesses are tried from the likeliest down. Each one that predicts a value near the wrong figure was a chance to hit it by
-luck, so a guess is believed only while (guesses so far) × (the chance that one hits) stays small.
+Guesses are tried from the likeliest down. Each one that predicts a value near the wrong figure was a chance to hit it
+by luck, so a guess is believed only while (guesses so far) × (the chance that one hits) stays small.
 """
 
 from __future__ import annotations
@@ -10,18 +10,20 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 from fourfold import progress
-from fourfold.auditing import faults, intake, mistakes, searches
+from fourfold.auditing import faults, intake, mistakes, searches, slips
 from fourfold.auditing.case import Case, Guess, Mistake
-from fourfold.auditing.judge import Scenario, Target, shows
+from fourfold.auditing.judge import Scenario, Target
 from fourfold.auditing.packages import PACKAGES
 from fourfold.model.table import Table
-from fourfold.model.values import Undefined
+from fourfold.model.values import Undefined, Value
 
 MOST_LUCK = 0.035
+_NEAR_MISS = 15  # units of the last printed place
 _MOST_SHOWN = 4
-_MOST_CHECKED = 150  # figures that an explanation is tested on
+_COMMON_TIERS = 2
 _MOST_PAIRS = 600
 # Mistakes that can follow another, since they act on any scenario.
 CONVENTIONS: list[Mistake] = [
@@ -40,12 +42,12 @@ CONVENTIONS: list[Mistake] = [
 INTAKE: list[Mistake] = [intake.missing_policy, intake.label_variants, intake.header_counted]
 # Each tier is simpler than the next. Guesses within one fit equally well.
 TIERS: list[list[Mistake]] = [
-    [mistakes.wrong_total, faults.package_fault, *CONVENTIONS, *INTAKE],
-    [mistakes.truncation, mistakes.other_statistic, mistakes.early_rounding],
-    [intake.category_left_out, searches.group_left_out, searches.mistyped_count, mistakes.mistyped_figure],
+    [slips.wrong_total, faults.package_fault, *CONVENTIONS, *INTAKE],
+    [slips.truncation, mistakes.other_statistic, slips.early_rounding],
+    [intake.category_left_out, searches.group_left_out, slips.mistyped_count, slips.mistyped_figure],
     [searches.runs_of_rows],
     [searches.printed_table, searches.single_row, mistakes.any_category_order],
-    [searches.any_mistyped_count, partial(mistakes.mistyped_figure, freely=True)],
+    [partial(slips.mistyped_count, freely=True), partial(slips.mistyped_figure, freely=True)],
 ]
 
 
@@ -60,13 +62,17 @@ class Explanation:
 
 
 def _reach(case: Case, target: Target) -> tuple[float, float] | None:
-    """The true value, and how far from it a wrong figure might plausibly have been."""
+    """The true value, and how far from it a wrong figure might plausibly have been.
+
+    The miss itself sets the scale: many mistakes move a figure a little, so a near miss is easily hit by one of them.
+    """
     true, printed = case.truth.predicts(target), target.printed
     if true is None or isinstance(true, Undefined) or printed.value is None or abs(printed.value) > 1e300:
         return None
-    size = abs(float(true))
-    usual = size / 2 if target.part in ("se", "p") else max(0.15, size / 4)
-    return float(true), max(2 * abs(float(printed.value - true)), usual, 1e-300)
+    least = _NEAR_MISS * float(printed.unit)
+    if target.part in ("se", "p"):
+        least = min(least, abs(float(true)) / 2)
+    return float(true), max(2 * abs(float(printed.value - true)), least, 1e-300)
 
 
 def _chance_of_one_hit(case: Case) -> float:
@@ -95,10 +101,6 @@ class _Search:
         self.reach = _reach(case, self.lead) if self.lead else None
         self.predictions: set[object] = set()
 
-    def _keeps_the_right_figures(self, scenario: Scenario, most: int) -> bool:
-        tables = all(shows(table, scenario.sample.table) for table in self.case.tables)
-        return tables and all(map(scenario.reproduces, self.case.right[:most]))
-
     def _is_rival(self, scenario: Scenario) -> bool:
         """Whether this guess was a fresh chance to hit the wrong figure."""
         if self.lead is None or self.reach is None:
@@ -106,21 +108,23 @@ class _Search:
         value = scenario.predicts(self.lead)
         if value is None or isinstance(value, Undefined) or abs(float(value) - self.reach[0]) > self.reach[1]:
             return False
-        key = round(value / self.lead.printed.unit) if self.lead.printed.unit and len(self.case.wrong) == 1 else value
+        unit = self.lead.printed.unit
+        key: object = value
+        if unit and len(self.case.wrong) == 1:  # guesses that print the same are one chance
+            key = int(value / unit) if scenario.truncates else round(value / unit)
         if key in self.predictions or self.case.truth.predicts(self.lead) == value:
             return False
         self.predictions.add(key)
-        return self._keeps_the_right_figures(scenario, 3)
+        return all(map(scenario.reproduces, self.case.right[:3]))
 
     def test(self, guess: Guess) -> float | None:
         """The luck that it would take, if the guess reproduces everything and is to be believed."""
         scenario = guess.scenario
-        if not scenario.sample.n or not all(shows(table, scenario.sample.table) for table in self.case.tables):
+        if not scenario.sample.n or not self.case.is_shown_by(scenario):
             return None
         self.tried += self._is_rival(scenario)
         luck = (max(self.tried, 1) + guess.tried - 1) * self.one_hit
-        fits = luck <= MOST_LUCK and all(map(scenario.reproduces, self.case.wrong[:_MOST_CHECKED]))
-        return luck if fits and self._keeps_the_right_figures(scenario, _MOST_CHECKED) else None
+        return luck if luck <= MOST_LUCK and self.case.is_reproduced_by(scenario) else None
 
     @property
     def is_hopeless(self) -> bool:
@@ -142,18 +146,27 @@ def _explanation(case: Case, guesses: Sequence[Guess], luck: float) -> Explanati
         " ".join(guess.text for guess in guesses),
         " ".join(own.get(guess.cause, guess.remedy) for guess in guesses),
         table if table and true and table.counts != true.counts else None,
-        "; ".join(guess.rows() for guess in guesses if guess.rows),
+        "; ".join(filter(None, (guess.rows() for guess in guesses if guess.rows))),
         luck,
     )
 
 
 def _pairs(case: Case) -> Iterator[tuple[Guess, Guess]]:
     firsts = [*INTAKE, searches.printed_table, intake.category_left_out, faults.package_fault, *CONVENTIONS]
-    seconds = [*CONVENTIONS, mistakes.other_statistic, mistakes.truncation]
+    seconds = [*CONVENTIONS, mistakes.other_statistic, slips.truncation]
     for mistake in firsts:
         later = seconds[seconds.index(mistake) + 1 :] if mistake in seconds else seconds
         for first in _guesses(case, case.truth, [mistake]):
-            yield from ((first, second) for second in _guesses(case, first.scenario, later))
+            if not case.is_reproduced_by(first.scenario):  # or else the second mistake would be idle
+                yield from ((first, second) for second in _guesses(case, first.scenario, later))
+
+
+def _attempts(case: Case) -> Iterator[Iterator[tuple[Guess, ...]]]:
+    """Sets of guesses that fit equally well, the simplest set first."""
+    for position, tier in enumerate(TIERS):
+        yield ((guess,) for guess in _guesses(case, case.truth, tier))
+        if position == _COMMON_TIERS - 1:  # two common mistakes are likelier than one rare one
+            yield islice(_pairs(case), _MOST_PAIRS)
 
 
 def explain(case: Case) -> list[Explanation]:
@@ -161,39 +174,34 @@ def explain(case: Case) -> list[Explanation]:
         return []
     search = _Search(case)
     found: dict[tuple[str, ...], Explanation] = {}
-
-    def consider(*guesses: Guess) -> None:
-        if (luck := search.test(guesses[-1])) is not None:
-            explanation = _explanation(case, guesses, luck)
-            found.setdefault(explanation.causes, explanation)
-
-    for position, tier in enumerate(TIERS):
-        for guess in _guesses(case, case.truth, tier):
-            consider(guess)
+    for attempts in _attempts(case):
+        for guesses in attempts:
+            if (luck := search.test(guesses[-1])) is not None:
+                explanation = _explanation(case, guesses, luck)
+                found.setdefault(explanation.causes, explanation)
             if search.is_hopeless:
                 break
-        if position == 1 and not found:  # two common mistakes are likelier than one rare one
-            for _, pair in zip(range(_MOST_PAIRS), _pairs(case), strict=False):
-                if search.is_hopeless:
-                    break
-                consider(*pair)
         if found or search.is_hopeless:
             break
     best = list(found.values())[:_MOST_SHOWN]
-    return [e if e is best[0] else replace(e, text=f"Fits equally well: {e.text}") for e in best]
+    return best[:1] + [replace(other, text=f"Fits equally well: {other.text}") for other in best[1:]]
+
+
+def _fitted(scenario: Scenario, targets: Sequence[Target]) -> list[Value]:
+    return [next(scenario.fitting(target)).value for target in targets]
 
 
 def lookalikes(case: Case) -> list[str]:
     """Likely mistakes that would have printed the very same figures, because too few digits were given."""
-    figures = [target for target in case.right if target.part == "value" and not target.is_count][:20]
+    figures = [own for own in case.right if own.part == "value" and not own.is_count]
+    if not figures:
+        return []
     notes: dict[str, str] = {}
-    for guess in _guesses(case, case.truth, [*CONVENTIONS, *INTAKE, mistakes.other_statistic]) if figures else ():
-        scenario = guess.scenario
-        if guess.cause not in notes and all(shows(table, scenario.sample.table) for table in case.tables):
-            if all(map(scenario.reproduces, case.right[:_MOST_CHECKED])) and any(
-                scenario.predicts(t) != case.truth.predicts(t) for t in figures
-            ):
-                notes[guess.cause] = (
-                    f"There are too few digits to rule out this mistake, which prints the same. {guess.text}"
-                )
+    for guess in _guesses(case, case.truth, [*CONVENTIONS, *INTAKE, mistakes.other_statistic]):
+        if guess.cause in notes or not case.is_reproduced_by(guess.scenario):
+            continue
+        if _fitted(guess.scenario, figures) != _fitted(case.truth, figures):
+            notes[guess.cause] = (
+                f"There are too few digits to rule out this mistake, which prints the same. {guess.text}"
+            )
     return list(notes.values())[:2]

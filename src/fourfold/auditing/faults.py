@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
-from fourfold.auditing.case import Case, Guess, with_table
+from fourfold.auditing.case import Case, Guess, with_formulas, with_sample, with_table
 from fourfold.auditing.judge import Scenario
-from fourfold.auditing.mistakes import with_formulas
 from fourfold.model.catalogue import CATALOGUE, Formula
 from fourfold.model.expression import Constant, Expr, Quantity, divide, sqrt, undefined
 from fourfold.model.statistics.marginal import chi_square_p
 from fourfold.model.terms import Terms
-from fourfold.model.values import Undefined
+from fourfold.model.values import Undefined, Value
 
 _INT32 = 2**31 - 1
+_COUNT_CATEGORIES = ("brennan_prediger", "gwet_ac1", "gwet_ac2_linear", "gwet_ac2_quadratic")
+_fault = partial(Guess, "package_fault")
 
 
 def _pspp_error(t: Terms) -> Expr:
@@ -48,78 +50,97 @@ def _or_else(name: str, stand_in: int) -> Formula:
     return formula
 
 
-def package_fault(case: Case, scenario: Scenario) -> Iterator[Guess]:
-    table, panel = scenario.sample.table, scenario.sample.panel
-    wrong = {(target.names[0], target.part) for target in case.wrong}
-    names, alphas = {name for name, _ in wrong}, [name for name in case.doubted if name.startswith("krippendorff")]
+def _fixed(value: Value, divisor: int = 1) -> Formula:
+    return lambda _: Constant(value) / divisor
 
-    def fault(changed: Scenario | dict[str, Formula], text: str, remedy: str) -> Guess:
-        return Guess(
-            "package_fault", with_formulas(scenario, changed) if isinstance(changed, dict) else changed, text, remedy
-        )
 
-    if table and ("cohen_kappa", "se") in wrong:
+def _is_wrong(case: Case, name: str, *parts: str) -> bool:
+    return any(target.names[0] == name and (not parts or target.part in parts) for target in case.wrong)
+
+
+def _pspp(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    if scenario.sample.table and _is_wrong(case, "cohen_kappa", "se"):
         text = "PSPP's CROSSTABS exchanges the row and column margins in kappa's standard error."
-        yield fault({"kappa_se": _pspp_error}, text, "Take the standard error from another package.")
-    if case.printout.package == "PSPP" and {("auc", "lower"), ("auc", "upper")} & wrong:
+        remedy = "Take the standard error from another package."
+        yield _fault(with_formulas(scenario, {"kappa_se": _pspp_error}), text, remedy)
+    if case.printout.package == "PSPP" and _is_wrong(case, "auc", "lower", "upper"):
         text = "PSPP's ROC interval is headed 95% but uses z = 1.645, so it is a 90% interval."
-        level = replace(scenario, level=Fraction(9, 10))
-        yield replace(
-            fault(level, text, "Work it out as the area ± 1.96 standard errors."),
-            cause="confidence_level package_fault",
-        )
-    if table and table.k > 2 and "pabak" in names:
-        text = (
-            f"epiR and pycm print 2 Po − 1 as PABAK for any table. For {table.k} categories it is (k Po − 1) / (k − 1)."
-        )
-        habits = replace(scenario.habits, anyway=("pabak",))
-        yield fault(replace(scenario, habits=habits), text, "Report Brennan–Prediger's coefficient instead.")
-    if table and max(map(int.__mul__, table.row_totals, table.column_totals)) > _INT32 and "cohen_kappa" in names:
+        remedy = "Work it out as the area ± 1.96 standard errors."
+        yield Guess("confidence_level package_fault", replace(scenario, level=Fraction(9, 10)), text, remedy)
+
+
+def _epir(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    if not (table := scenario.sample.table):
+        return
+    if table.k > 2 and _is_wrong(case, "pabak"):
+        text = f"epiR and pycm print 2 Po − 1 as PABAK for any table. For k = {table.k} it is (k Po − 1) / (k − 1)."
+        binary = replace(scenario, habits=replace(scenario.habits, anyway=("pabak",)))
+        yield _fault(binary, text, "Report Brennan–Prediger's coefficient instead.")
+    largest = max(row * column for row, column in zip(table.row_totals, table.column_totals, strict=True))
+    if largest > _INT32 and _is_wrong(case, "cohen_kappa"):
         text = "epiR's integer counts overflow once a row total × a column total passes 2³¹ − 1, so it prints NA."
-        null_error = scenario.figures()["kappa_se_null"]
         overflow: dict[str, Formula] = {
-            "expected_agreement": lambda t: undefined("overflow"),
-            "kappa_se_null": lambda t: Constant(null_error),
+            "expected_agreement": lambda _: undefined("overflow"),
+            "kappa_se_null": _fixed(scenario.figures()["kappa_se_null"]),
         }
-        yield fault(overflow, text, "Convert the counts first: storage.mode(table) <- 'double'.")
+        remedy = "Convert the counts first: storage.mode(table) <- 'double'."
+        yield _fault(with_formulas(scenario, overflow), text, remedy)
+
+
+def _irr(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    table, panel = scenario.sample.table, scenario.sample.panel
+    alphas = [name for name in case.doubted if name.startswith("krippendorff")]
     if panel and alphas and (panel.ratings >= 0).all():
-        text = "On complete data from three or more raters, irr and DescTools do not divide each item's pairs by m − 1, so alpha is too low."
-        yield fault({name: _irr_alpha(name) for name in alphas}, text, "Use irrCAC or the Python package krippendorff.")
+        text = (
+            "On complete data from three or more raters, irr and DescTools do not divide each item's pairs by m − 1, "
+            "so alpha is too low."
+        )
+        low = with_formulas(scenario, {name: _irr_alpha(name) for name in alphas})
+        yield _fault(low, text, "Use irrCAC or the Python package krippendorff.")
     if alphas and isinstance(scenario.figures().get(alphas[0]), Undefined):
         text = "irr and DescTools print an alpha of 1 when only one category occurs; it is undefined."
-        yield fault({name: _or_else(name, 1) for name in alphas}, text, "Report it as undefined.")
-    if table and "stuart_maxwell_statistic" in names:
+        ones = with_formulas(scenario, {name: _or_else(name, 1) for name in alphas})
+        yield _fault(ones, text, "Report it as undefined.")
+    if table and _is_wrong(case, "stuart_maxwell_statistic"):
         kept = [i for i in range(table.k) if table.row_totals[i] != table.column_totals[i]]
         if 1 < len(kept) < table.k:
             text = "irr's stuart.maxwell.mh drops a category whose two margins are equal, together with its items."
-            yield fault(with_table(scenario, table.reordered(kept)), text, "Use DescTools::StuartMaxwellTest.")
-    if (
-        table
-        and table.k > 2
-        and {"stuart_maxwell_statistic", "bowker_statistic"} & names
-        and not all(map(all, table.counts))
-    ):
-        halves = table.with_counts([[2 * count or 1 for count in row] for row in table.counts])
-        shifted: dict[str, Formula] = {}
-        for test in ("stuart_maxwell", "bowker"):  # both statistics are proportional to the counts
-            value = with_table(scenario, halves).figures()[f"{test}_statistic"]
-            shifted[f"{test}_statistic"] = lambda t, value=value: Constant(value) / 2  # type: ignore[misc]
-        shifted["stuart_maxwell_p"] = lambda t: chi_square_p(t["stuart_maxwell_statistic"], t.size - 1)
-        yield fault(shifted, "statsmodels' SquareTable puts 0.5 in every empty cell.", "Pass shift_zeros=False.")
-    if table and table.k == 2 and not table.row_totals[1] and "ppv" in names:
+            yield _fault(with_table(scenario, table.reordered(kept)), text, "Use DescTools::StuartMaxwellTest.")
+
+
+def _statsmodels(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    table, tests = scenario.sample.table, ("stuart_maxwell_statistic", "bowker_statistic")
+    if not table or table.k <= 2 or all(map(all, table.counts)) or not any(_is_wrong(case, test) for test in tests):
+        return
+    # Both statistics are proportional to the counts, which lets the halves be whole numbers.
+    doubled = with_table(scenario, table.with_counts([[2 * count or 1 for count in row] for row in table.counts]))
+    shifted = {test: _fixed(doubled.figures()[test], 2) for test in tests}
+    shifted["stuart_maxwell_p"] = lambda t: chi_square_p(t["stuart_maxwell_statistic"], t.size - 1)
+    text = "statsmodels' SquareTable puts 0.5 in every empty cell."
+    yield _fault(with_formulas(scenario, shifted), text, "Pass shift_zeros=False.")
+
+
+def _caret(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    table = scenario.sample.table
+    if table and table.k == 2 and not table.row_totals[1] and _is_wrong(case, "ppv"):
         text = "caret works out the PPV through the specificity, so it prints NA when there is no actual negative."
-        yield fault({"ppv": lambda t: t["specificity"]}, text, "Use TP / (TP + FP).")
-    if table and isinstance(scenario.figures()["cohen_kappa"], Undefined) and ("cohen_kappa", "se") in wrong:
-        yield fault(
-            {"kappa_se": _or_else("kappa_se", 0)}, "psych sets an undefined variance to 0.", "Report it as undefined."
-        )
-    if (
-        panel
-        and (panel.ratings < 0).any()
-        and {"brennan_prediger", "gwet_ac1", "gwet_ac2_linear", "gwet_ac2_quadratic"} & names
-    ):
+        yield _fault(with_formulas(scenario, {"ppv": lambda t: t["specificity"]}), text, "Use TP / (TP + FP).")
+
+
+def _psych(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    if _is_wrong(case, "cohen_kappa", "se") and isinstance(scenario.figures().get("cohen_kappa"), Undefined):
+        zero = with_formulas(scenario, {"kappa_se": _or_else("kappa_se", 0)})
+        yield _fault(zero, "psych sets an undefined variance to 0.", "Report it as undefined.")
+
+
+def _irrcac(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    panel = scenario.sample.panel
+    if panel and any(_is_wrong(case, name) for name in _COUNT_CATEGORIES) and (panel.ratings < 0).any():
         wider = replace(panel, categories=(*panel.categories, "(gap)"), positions=None)
         text = "With pandas 3, irrCAC counts a gap as one more category."
-        yield fault(
-            replace(scenario, sample=replace(scenario.sample, panel=wider)), text, "Pass categories= to irrCAC."
-        )
+        yield _fault(with_sample(scenario, panel=wider), text, "Pass categories= to irrCAC.")
+
+
+def package_fault(case: Case, scenario: Scenario) -> Iterator[Guess]:
+    for faults in (_pspp, _epir, _irr, _statsmodels, _caret, _psych, _irrcac):
+        yield from faults(case, scenario)

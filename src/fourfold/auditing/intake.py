@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fourfold.auditing.case import Case, Guess, with_table
+from fourfold.auditing.case import Case, Guess, with_sample, with_table
 from fourfold.auditing.judge import Scenario
 from fourfold.data.labels import label_key
 from fourfold.errors import listing, plural, quoted
@@ -19,24 +19,21 @@ if TYPE_CHECKING:
 
 _MOST_CATEGORIES = 12  # to try one at a time
 _LOOKS_MISSING = ("none", "null", "nil", "na", "n/a", "nan", "unknown")
+_OWN_CATEGORY = "counted as a category of their own"
 _KEEP_BLANKS_OUT = "Read blanks as missing, and leave those rows out."
 
 
 def _blank_cells(counted: Counted) -> str:
-    cells = [
-        cell
-        for exclusion in counted.accounting.excluded
-        if exclusion.reason.startswith("missing")
-        for cell in exclusion.cells
-    ]
-    return f"Blank or missing: {listing(cells)}"
+    missing = (own for own in counted.accounting.excluded if own.reason.startswith("missing"))
+    cells = [cell for exclusion in missing for cell in exclusion.cells]
+    return f"Blank or missing: {listing(cells)}" if cells else ""
 
 
 def _two_rater_policies(table: Table, gaps: Gaps, empty_rows: int) -> Iterator[tuple[Table, str]]:
     indices = range(table.k)
     for both in dict.fromkeys((gaps.both_missing, gaps.both_missing + empty_rows, 0)):
         wider = as_own_category(table, replace(gaps, both_missing=both), "(blank)")
-        yield wider.reordered([table.k, *indices]), "counted as a category of their own"
+        yield wider.reordered([table.k, *indices]), _OWN_CATEGORY
     for fill in reversed(indices[:_MOST_CATEGORIES]):
         changes = dict.fromkeys([(i, fill) for i in indices] + [(fill, j) for j in indices], 0)
         for i in indices:
@@ -58,22 +55,14 @@ def missing_policy(case: Case, scenario: Scenario) -> Iterator[Guess]:
         for table, how in _two_rater_policies(sample.table, counted.gaps, empty_rows):
             yield guess(with_table(scenario, table), f"Missing ratings were {how}.")
     if (panel := sample.panel) and (gaps := panel.ratings < 0).any():
-        complete = replace(scenario, sample=replace(sample, panel=panel.complete_items()))
-        yield guess(
-            complete,
-            "Every item with a gap was left out, though it has other ratings.",
-            remedy="Use a routine that allows gaps.",
-        )
-        for fill in range(min(panel.k, _MOST_CATEGORIES), -1, -1):
-            ratings, categories = panel.ratings.copy(), (*panel.categories, "(blank)")
-            ratings[gaps] = fill
-            filled = (
-                replace(panel, ratings=ratings)
-                if fill < panel.k
-                else replace(panel, ratings=ratings, categories=categories, positions=None)
-            )
-            how = f"filled with {quoted(categories[fill])}" if fill < panel.k else "counted as a category of their own"
-            yield guess(replace(scenario, sample=replace(sample, panel=filled)), f"Missing ratings were {how}.")
+        text = "Every item with a gap was left out, though it has other ratings."
+        yield guess(with_sample(scenario, panel=panel.complete_items()), text, remedy="Use a routine that allows gaps.")
+        wider = replace(panel, categories=(*panel.categories, "(blank)"), positions=None)
+        for fill in (panel.k, *reversed(range(min(panel.k, _MOST_CATEGORIES)))):
+            filled = replace(wider if fill == panel.k else panel, ratings=panel.ratings.copy())
+            filled.ratings[gaps] = fill
+            how = _OWN_CATEGORY if fill == panel.k else f"filled with {quoted(panel.categories[fill])}"
+            yield guess(with_sample(scenario, panel=filled), f"Missing ratings were {how}.")
     if sample.scores is not None and counted.accounting.excluded:
         yield guess(
             replace(scenario, sample=counted.with_blank_scores_as_zero(sample.settings)),
@@ -87,11 +76,8 @@ def _by_spelling(counted: Counted, fold: Callable[[str], str]) -> tuple[list[str
     spellings = [spelling for spelling, index in coding.labelling.index.items() if index >= 0]
     names = sorted({fold(spelling) for spelling in spellings})
     # The usual spelling keeps its place at the front, so that the positive class stays first.
-    names.sort(
-        key=lambda name: (
-            (*coding.labelling.categories, name).index(name) if name in coding.labelling.categories else len(names)
-        )
-    )
+    usual = {name: i for i, name in enumerate(coding.labelling.categories)}
+    names.sort(key=lambda name: usual.get(name, len(usual)))
     place = {spelling: names.index(fold(spelling)) for spelling in spellings}
     return names, [[place.get(spelling, -1) for spelling in column.spellings] for column in coding.label_columns]
 
@@ -106,14 +92,9 @@ def label_variants(case: Case, scenario: Scenario) -> Iterator[Guess]:
         names, lookups = _by_spelling(counted, fold)
         if len(names) not in seen and len(names) <= 200:
             seen.add(len(names))
-            text = f"Labels that differ only in {what} were counted as different categories: {listing(map(quoted, names))}."
-            sample = counted.recoded(names, lookups, scenario.sample.settings)
-            yield Guess(
-                "label_variants",
-                replace(scenario, sample=sample),
-                text,
-                "Trim the labels and put them in one case first.",
-            )
+            text = f"Labels that differ only in {what} were counted apart: {listing(map(quoted, names))}."
+            recoded = replace(scenario, sample=counted.recoded(names, lookups, scenario.sample.settings))
+            yield Guess("label_variants", recoded, text, "Trim the labels and put them in one case first.")
 
 
 def header_counted(case: Case, scenario: Scenario) -> Iterator[Guess]:
@@ -135,7 +116,7 @@ def header_counted(case: Case, scenario: Scenario) -> Iterator[Guess]:
             longer = replace(
                 panel, ratings=ratings, weights=weights, categories=panel.categories + panel.raters, positions=None
             )
-            yield Guess("header_counted", replace(scenario, sample=replace(sample, panel=longer)), text, remedy)
+            yield Guess("header_counted", with_sample(scenario, panel=longer), text, remedy)
 
 
 def _rows_of(counted: Counted, category: str) -> str:
@@ -144,24 +125,18 @@ def _rows_of(counted: Counted, category: str) -> str:
 
 def category_left_out(case: Case, scenario: Scenario) -> Iterator[Guess]:
     table, counted = scenario.sample.table, case.analysis.counted
-    for i in (
-        sorted(range(table.k), key=table.row_totals.__getitem__)[:_MOST_CATEGORIES] if table and table.k > 2 else ()
-    ):
-        assert table
+    if not table or table.k <= 2:
+        return
+    for i in sorted(range(table.k), key=table.row_totals.__getitem__)[:_MOST_CATEGORIES]:
         rest, label = table.reordered([j for j in range(table.k) if j != i]), table.categories[i]
-        if rest.n < table.n and case.printed_n in (None, rest.n):
-            rows, lost = counted and partial(_rows_of, counted, label), plural(table.n - rest.n, "item")
-            if label_key(label) in _LOOKS_MISSING:
-                text = f"The category {quoted(label)} was read as missing, which lost {lost}."
-                yield Guess(
-                    "missing_policy",
-                    with_table(scenario, rest),
-                    text,
-                    "Stop the import from treating it as missing.",
-                    rows,
-                )
-            else:
-                text = f"The category {quoted(label)} was left out, and with it {lost}."
-                yield Guess(
-                    "rows_omitted", with_table(scenario, rest), text, "Refresh the table, and clear its filters.", rows
-                )
+        if rest.n == table.n or case.printed_n not in (None, rest.n):
+            continue
+        lost = plural(table.n - rest.n, "item")
+        if label_key(label) in _LOOKS_MISSING:
+            cause, remedy = "missing_policy", "Stop the import from treating it as missing."
+            text = f"The category {quoted(label)} was read as missing, which lost {lost}."
+        else:
+            cause, remedy = "rows_omitted", "Refresh the table, and clear its filters."
+            text = f"The category {quoted(label)} was left out, and with it {lost}."
+        rows = partial(_rows_of, counted, label) if counted else None
+        yield Guess(cause, with_table(scenario, rest), text, remedy, rows)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -13,10 +13,11 @@ from fourfold.model.catalogue import CATALOGUE, Statistic, Tier, methods
 from fourfold.model.figures import Figures
 from fourfold.model.sample import Sample
 from fourfold.model.table import Table
-from fourfold.model.terms import Habits
+from fourfold.model.terms import NO_ORDER, Habits
 from fourfold.model.values import Undefined, Value, percent, short
 
 MATCH, MISMATCH, UNCHECKED = "match", "mismatch", "unchecked"
+_EXTREMES = {"lower": 0, "upper": 1}
 _ROUNDED_Z = {Fraction(95, 100): 1.96, Fraction(9, 10): 1.645, Fraction(99, 100): 2.576}
 # What a figure of the negative class is called when there are two classes.
 _OF_NEGATIVE_CLASS = {"sensitivity": "specificity", "specificity": "sensitivity", "ppv": "npv", "npv": "ppv"}
@@ -40,7 +41,16 @@ class Target:
 
     @property
     def is_count(self) -> bool:
-        return CATALOGUE[self.names[0]].group == "Counts"
+        return self.claim.meaning.is_count
+
+    @cached_property
+    def question(self) -> Hashable:
+        """The same for two targets that must get the same answer."""
+        return self.names, self.claim.meaning, self.printed, self.category
+
+    def rank(self, entry: Statistic) -> int:
+        """Where a method comes among those preferred."""
+        return next((i for i, word in enumerate(self.preferred) if word in entry.method), len(self.preferred))
 
 
 @dataclass(frozen=True)
@@ -82,8 +92,10 @@ class Scenario:
         if target.category is not None and target.category not in categories:
             return None
         category = None if target.category is None else categories.index(target.category)
-        if category is not None and len(categories) == 2 and (category == 0 or name in _OF_NEGATIVE_CLASS):
-            name, category = _OF_NEGATIVE_CLASS[name] if category else name, None
+        if len(categories) == 2 and category == 0:
+            category = None
+        elif len(categories) == 2 and category == 1 and name in _OF_NEGATIVE_CLASS:
+            name, category = _OF_NEGATIVE_CLASS[name], None
         name = self.instead.get(name, name) if target.category is None else name
         for candidate in (name, CATALOGUE[name].otherwise):
             if candidate in self.figures(category):
@@ -96,9 +108,7 @@ class Scenario:
         for name, category in filter(None, (self._locate(name, target) for name in target.names)):
             figures = self.figures(category, meaning.level)
             entries = [e for e in methods(name, target.part) if e.name in figures and meaning.method in e.method]
-            entries.sort(
-                key=lambda e: min((i for i, word in enumerate(target.preferred) if word in e.method), default=99)
-            )
+            entries.sort(key=target.rank)
             for entry in entries:
                 yield Answer(entry, figures, figures[entry.name])
             if target.part not in ("lower", "upper"):
@@ -123,7 +133,7 @@ class Scenario:
 
     def predicts(self, target: Target) -> Value | None:
         answer = next(self.answers(target), None)
-        return answer and answer.value
+        return answer.value if answer else None
 
 
 def _cells(table: Table) -> dict[tuple[str, str], int]:
@@ -170,8 +180,11 @@ class Finding:
     @property
     def right_value(self) -> str:
         """To two more places than were printed, so that a difference can be seen."""
-        if self.value is None or self.target is None or self.target.is_count:
-            return "" if self.value is None else str(self.value) if self.value == int(self.value) else short(self.value)  # type: ignore[arg-type]
+        if self.value is None:
+            return ""
+        if self.target is None or self.target.is_count:
+            is_whole = isinstance(self.value, Fraction) and self.value.denominator == 1
+            return str(self.value) if is_whole else short(self.value)
         return short(self.value, min(max(len(str(self.target.printed.unit.denominator)) + 1, 4), 10))
 
     def working(self) -> list[str]:
@@ -185,42 +198,51 @@ def _public_name(entry: Statistic, figures: Figures) -> str:
     return (figures.part(entry.of, entry.part) or entry).name
 
 
-def _finding(target: Target, truth: Scenario, answer: Answer | None) -> Finding:
-    claim, verdict, remark = target.claim, MATCH, ""
-    if answer is None:
-        answer, verdict = next(truth.answers(target), None), MISMATCH
-    if answer is None or target.doubt or (verdict == MISMATCH and target.is_lenient and not target.doubt):
-        entry = next(iter(methods(target.names[0], target.part)), None)
-        name = entry.name if entry else f"{target.names[0]}_{target.part}"
-        title = entry.title if entry else f"{CATALOGUE[target.names[0]].title}: {target.part}"
-        remark = target.doubt or ("it does not apply to these data" if entry else "no method for it is known")
-        remark = "it depends on data or settings that were not given" if target.is_lenient else remark
-        return Finding(
-            name, title, claim.printed.text, claim.where, UNCHECKED, remark=remark, target=target, span=claim.span
-        )
-    entry, figures = answer.entry, answer.figures
-    usual = figures.part(entry.of, entry.part)
-    if verdict == MISMATCH and isinstance(answer.value, Undefined):
-        remark = answer.value.reason
-        if (
-            target.printed.value is not None
-            and (target.part, target.printed.value) in (("lower", 0), ("upper", 1))
-            and CATALOGUE[entry.of].counted
-        ):
-            verdict, remark = UNCHECKED, f"{remark}, so the interval is the whole range"
-        elif "no order" in remark:
-            verdict = UNCHECKED
-    elif verdict == MATCH and entry.caution and usual:
-        other = figures.interval(entry.of) if entry.part in ("lower", "upper") else None
-        remark = f"Caution: {entry.caution}" + (f"; the usual interval is {other}" if other else "")
-    level = figures.sample.settings.confidence
-    at_level = f"at {percent(level)}" * (
-        target.part in ("lower", "upper") and level != truth.sample.settings.confidence
+def _unchecked(target: Target) -> Finding:
+    claim, entry = target.claim, next(iter(methods(target.names[0], target.part)), None)
+    if entry:
+        name, title, remark = entry.name, entry.title, "it does not apply to these data"
+    else:
+        name, title = f"{target.names[0]}_{target.part}", f"{CATALOGUE[target.names[0]].title}: {target.part}"
+        remark = "no method for it is known"
+    remark = "it depends on data or settings that were not given" if target.is_lenient else target.doubt or remark
+    return Finding(
+        name, title, claim.printed.text, claim.where, UNCHECKED, remark=remark, target=target, span=claim.span
     )
-    is_per_class = target.category is not None and figures.sample.categories != truth.sample.categories
-    title = entry.title + (f" of '{target.category}'" if is_per_class else "")
-    name = _public_name(entry, figures) + (f"[{target.category}]" if is_per_class else "")
-    method = ", ".join(filter(None, [entry.method, answer.twist, at_level]))
+
+
+def _against_undefined(target: Target, entry: Statistic, value: Undefined) -> tuple[str, str]:
+    """The verdict on a number printed for what is undefined, and a remark."""
+    is_extreme = target.part in _EXTREMES and target.printed.value == _EXTREMES[target.part]
+    if is_extreme and CATALOGUE[entry.of].counted:
+        return UNCHECKED, f"{value.reason}, so the interval is the whole range"
+    return UNCHECKED if value.reason == NO_ORDER else MISMATCH, value.reason
+
+
+def _caution(answer: Answer) -> str:
+    entry = answer.entry
+    usual = answer.figures.interval(entry.of) if entry.part in ("lower", "upper") else None
+    return f"Caution: {entry.caution}; the usual interval is {usual}" if usual else f"Caution: {entry.caution}"
+
+
+def _finding(target: Target, truth: Scenario, fitting: Answer | None) -> Finding:
+    answer = fitting or next(truth.answers(target), None)
+    if answer is None or target.doubt or (target.is_lenient and not fitting):
+        return _unchecked(target)
+    claim, entry, figures = target.claim, answer.entry, answer.figures
+    if fitting:
+        verdict, remark = MATCH, _caution(answer) if entry.caution else ""
+    elif isinstance(answer.value, Undefined):
+        verdict, remark = _against_undefined(target, entry, answer.value)
+    else:
+        verdict, remark = MISMATCH, ""
+    name, title, details = _public_name(entry, figures), entry.title, [entry.method, answer.twist]
+    level = figures.sample.settings.confidence
+    if target.part in ("lower", "upper") and level != truth.sample.settings.confidence:
+        details.append(f"at {percent(level)}")
+    if target.category is not None and figures.sample.categories != truth.sample.categories:
+        name, title = f"{name}[{target.category}]", f"{title} of '{target.category}'"
+    method = ", ".join(filter(None, details))
     return Finding(
         name, title, claim.printed.text, claim.where, verdict, answer.value, method, remark, target, answer, claim.span
     )

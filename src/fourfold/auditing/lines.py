@@ -3,30 +3,46 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, chain, takewhile
 
 from fourfold.auditing.claims import NO_VALUE, Printed
 from fourfold.auditing.vocabulary import LEVEL
 
 LONGEST_LINE = 20_000
+_EFFORT = 15_000  # lines and numbers read at each end of a long text, which keeps the answer to a few seconds
 _CELL_WIDTH = 1000  # delimited cells are placed by their order, as if each were this wide
-_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?(?![\d.,]\d)|\d+\.\d+|\.\d+|\d+/\d+(?![\d./])|\d+)"
-_AROUND = (
-    r"(?<![\w.])(?:[<>≤]\s?)?(?:(?<![\d%])(?<![\d%] )[-−–]|(?<=[\d%] )[-−](?=[\d.]))?{digits}"
-    r"(?:[eE][-+−]?\d+|\s?[×x]\s?10\^?[-−]\d+)?(?![^\W_]|\.\d)(?: *%(?![-\w]))?|(?<![\w/])(?:{none})(?![\w/])"
+_RATIO = r"\d+(?:/| (?:out )?of )\d+(?![\d/]|[.,]\d)"
+_DIGITS = rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?(?![\d.,]\d)|\d+\.\d+|\.\d+|{_RATIO}|\d+)"
+_RELATION = r"(?:[<≤≥]|(?<![-=])>)=?\s?"  # but "->" and "=>" are arrows
+_SIGN = r"(?<![\d%])(?<![\d%] )[-−–]|(?<=[\d%] )[-−](?=[\d.])"  # but a dash after a number may start a range
+_EXPONENT = r"[eE][-+−]?\d+|\s?[×x]\s?10\^?[-−]\d+"
+
+
+def _number_pattern(digits: str) -> re.Pattern[str]:
+    number = rf"(?:{_RELATION}|(?<![\w.]))(?:{_SIGN})?{digits}(?:{_EXPONENT})?(?![^\W_]|\.\d)(?: {{0,12}}%(?![-\w]))?"
+    return re.compile(rf"{number}|(?<![\w/])(?:{NO_VALUE})(?![\w/])")
+
+
+_NUMBER = _number_pattern(rf"(?:(?<![\d,.])0,\d+(?![.,]?\d)|{_DIGITS})")
+_NUMBER_WITH_COMMA = _number_pattern(rf"(?:\d+,\d+|(?<![\w)]),\d+|{_RATIO}|\d+)")
+_PROMPTS = r"^\s*(?:(?:#+>?|Out\[\d+\]:)\s*)?\[\d+\](?= )|^(?:##|#>|Out\[\d+\]:)"
+_WRAPPERS = r"np\.(?:float|int)\d+\(|array\(|\*+|(?<=[a-z²2])\(\d+\)"
+# A column of definitions between the labels and the figures, such as "Pr(+|A)" or "LR(+)/LR(-)".
+_DEFINITION = r"(?<=\s\s)(?:Pr\([^\d]{1,30}?\)|\w{0,3}\([^\d()]{1,30}\)/(?:\d|\w{1,3}\([^\d()]{1,9}\)))(?=\s\s+[\d.])"
+_NOISE = re.compile(f"{_PROMPTS}|{_WRAPPERS}|{_DEFINITION}")
+_RULE_CHARACTERS = " \t-=_+|:─━│┼├┤┬┴┌┐└┘╭╮╰╯═╪╞╡"
+# A number in these is part of a label, as in "FN(type 2 error)", "P(vs > 0)" and "2-tailed".
+_GLOSS = re.compile(
+    r"^[\w.]+\([A-Za-z][^()]*\)(?=\s\s)|(?<=\w)\([A-Za-z][^().,=]{0,30}\)(?=\s\s|$)|\b[12]-(?:tailed|sided)"
 )
-_NUMBER = re.compile(_AROUND.format(digits=rf"(?:(?<![\d,.])0,\d+(?![.,]?\d)|{_DIGITS})", none=NO_VALUE))
-_NUMBER_WITH_COMMA = re.compile(
-    _AROUND.format(digits=r"(?:\d+,\d+|(?<![\w)]),\d+|\d+/\d+(?![\d./])|\d+)", none=NO_VALUE)
-)
-_NOISE = re.compile(
-    r"^\s*(?:#+>?|Out\[\d+\]:)?\s*\[\d+\](?= )|^(?:##|#>|Out\[\d+\]:)|np\.(?:float|int)\d+\(|array\(|\*+|(?<=[a-z²2])\(\d+\)"
-)
-_RULE = re.compile(r"[\s\-=_+|:─━│┼├┤┬┴┌┐└┘╭╮╰╯═╪╞╡]*[-=_─━═]{3}[\s\-=_+|:─━│┼├┤┬┴┌┐└┘╭╮╰╯═╪╞╡]*")
-_GLOSS = re.compile(r"^[\w.]+\([A-Za-z][^()]*\)(?=\s\s)")  # as in "FN(type 2 error)"
 _ECHO = re.compile(r"\s*(?:>>> |\.\.\. |> (?![\d.])|\+ +[A-Za-z]|In \[\d+\]:|\. [a-z]|Warning|Call:|roc\.default\()")
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda match: " " * len(match[0]), text)
 
 
 @dataclass(frozen=True)
@@ -36,7 +52,7 @@ class Cell:
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Number:
     printed: Printed
     start: int  # in the line
@@ -45,7 +61,8 @@ class Number:
 
 @dataclass(eq=False)
 class Line:
-    number: int
+    index: int  # among the lines that are read
+    number: int  # in the whole text, from 1
     offset: int  # in the whole text
     raw: str
     text: str  # the same length, with decoration blanked and any separator turned into a tab
@@ -53,11 +70,11 @@ class Line:
 
     @cached_property
     def is_rule(self) -> bool:
-        return (
-            len(self.text) < 1000
-            and not self.text.strip(" \t-=_+|:─━│┼├┤┬┴┌┐└┘╭╮╰╯═╪╞╡")
-            and bool(_RULE.fullmatch(self.text))
-        )
+        return not self.text.strip(_RULE_CHARACTERS) and bool(re.search(r"[-=_─━═]{3}", self.text))
+
+    @cached_property
+    def is_delimited(self) -> bool:
+        return "\t" in self.text.strip()
 
     @cached_property
     def is_echo(self) -> bool:
@@ -68,14 +85,19 @@ class Line:
     def numbers(self) -> list[Number]:
         if self.is_echo:
             return []
-        text = LEVEL.sub(lambda level: " " * len(level[0]), self.text)
-        text = _GLOSS.sub(lambda gloss: " " * len(gloss[0]), text)
+        text = _blanked(_GLOSS, _blanked(LEVEL, self.text))
         matches = (_NUMBER_WITH_COMMA if self.decimal_comma else _NUMBER).finditer(text)
         return [Number(printed, *match.span()) for match in matches if (printed := Printed.parse(match[0]))]
 
+    def between(self, one: Number, other: Number) -> str:
+        return self.text[one.end : other.start]
+
+    def after(self, number: Number) -> str:
+        return self.text[number.end : number.end + 200]
+
     def place(self, start: int, end: int) -> tuple[int, int]:
         """Where a stretch of the line lies across the page: between ruled lines, its whole box."""
-        if "\t" in self.text.strip():
+        if self.is_delimited:
             left = self.text.count("\t", 0, start) * _CELL_WIDTH
             return left, left + _CELL_WIDTH - 1
         left, right = self.text.rfind("|", 0, start), self.text.find("|", end)
@@ -85,7 +107,7 @@ class Line:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        pattern = r"[^\t]+" if "\t" in self.text.strip() else r"[^\s|]+(?: [^\s|]+)*"
+        pattern = r"[^\t]+" if self.is_delimited else r"[^\s|]+(?: [^\s|]+)*"
         found = (match for match in re.finditer(pattern, self.text) if re.search(r"[\w%]", match[0]))
         return [Cell(match[0].strip(' "'), *self.place(*match.span())) for match in found]
 
@@ -100,16 +122,27 @@ def _separator(line: str, previous: tuple[str, int]) -> tuple[str, int]:
     return "", 0
 
 
-def split(text: str) -> Iterator[Line]:
+def _affordable(raws: Iterable[str]) -> int:
+    costs = (1 + len(raw) // 20 + len(re.findall(r"[\d.]+", raw)) for raw in (own[:LONGEST_LINE] for own in raws))
+    return sum(1 for _ in takewhile(lambda spent: spent <= _EFFORT, accumulate(costs)))
+
+
+def split(text: str) -> tuple[list[Line], range]:
+    """The lines, and the numbers of any lines with figures that were left out of the middle of a long text."""
     decimal_comma = not re.search(r"\.\d", text) and bool(re.search(r"(?<![\d,])\d*,\d+(?![\d,])", text))
+    raws = text.splitlines(keepends=True)
+    head = _affordable(raws)
+    tail = max(len(raws) - _affordable(reversed(raws)), head)
+    middle = "".join(raws[head:tail])
+    lines: list[Line] = []
     offset, separator = 0, ("", 0)
-    for number, raw in enumerate(text.splitlines(keepends=True), 1):
-        line = raw.rstrip()[:LONGEST_LINE]
-        clean = _NOISE.sub(
-            lambda noise: " " * len(noise[0]), re.sub(r"[\u00a0\u2009\u202f]", " ", line).replace("│", "|")
-        )
+    for i in chain(range(head), range(tail, len(raws))):
+        offset += len(middle) if i == tail else 0
+        raw = raws[i].rstrip()
+        clean = _blanked(_NOISE, re.sub(r"[\u00a0\u2009\u202f]", " ", raw[:LONGEST_LINE]).replace("│", "|"))
         separator = _separator(clean, separator)
         if separator[0] and not (decimal_comma and separator[0] == "," and re.search(r"\s,\d", clean)):
             clean = clean.replace(separator[0], "\t")
-        yield Line(number, offset, raw.rstrip(), clean, decimal_comma)
-        offset += len(raw)
+        lines.append(Line(len(lines), i + 1, offset, raw, clean, decimal_comma))
+        offset += len(raws[i])
+    return lines, range(head + 1, tail + 1) if re.search(r"\d", middle) else range(0)

@@ -19,7 +19,7 @@ PACKAGES = {
         drops_zeros=True,
         method="Clopper",
         remedies={
-            "transposed": "In caret, pass the predictions first: confusionMatrix(data = predicted, reference = actual).",
+            "transposed": "In caret, put the predictions first: confusionMatrix(data = predicted, reference = actual).",
             "positive_class": 'In caret, name the class: confusionMatrix(..., positive = "…").',
         },
     ),
@@ -90,6 +90,7 @@ PACKAGES = {
         },
     ),
     "PSPP": Package(r"Asymp\. Std\. Error|Variable under"),
+    "PSPP's McNemar test": Package(r"/MCNEMAR\b", labels={"exact sig. (2-tailed)": "mcnemar_exact_p"}),
     "Minitab": Package(r"Assessment Agreement", method="Clopper"),
 }
 _METHOD_WORDS = {
@@ -106,4 +107,5 @@ def recognise(text: str) -> str:
 
 def methods_named(text: str, package: str) -> tuple[str, ...]:
     named = [method for method, words in _METHOD_WORDS.items() if re.search(words, text, re.IGNORECASE)]
-    return (*named, *([PACKAGES[package].method] if package and PACKAGES[package].method else []))
+    default = PACKAGES[package].method if package else ""
+    return (*named, default) if default else tuple(named)

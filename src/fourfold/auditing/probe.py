@@ -1,11 +1,12 @@
 """A small data set on which each convention gives a different answer, to learn which ones a package follows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from fourfold.auditing import intake, mistakes
 from fourfold.auditing.case import Case, Mistake
+from fourfold.auditing.claims import Printout
 from fourfold.auditing.judge import Scenario, Target, judge
 from fourfold.auditing.reader import read_text
 from fourfold.auditing.targets import settle
@@ -26,31 +27,19 @@ INSTRUCTIONS = """Run these through the software with its defaults, print four d
 4. the precision of `never` against `actual`."""
 
 
-def _repeat(*runs: tuple[str, int]) -> list[str]:
-    return [value for value, count in runs for _ in range(count)]
+def _repeat(runs: str) -> list[str]:
+    """From `yes×2 no×1`."""
+    return [value for run in runs.split() for value in [run.split("×")[0]] * int(run.split("×")[1])]
 
 
 def probe_rows() -> list[list[str]]:
     columns = {
-        "actual": _repeat(("yes", 23), ("no", 37)),
-        "predicted": _repeat(("yes", 14), ("no", 5), ("", 4), ("yes", 9), ("no", 26), ("", 2)),
-        "score": _repeat(
-            ("0.9", 8),
-            ("0.7", 6),
-            ("0.5", 5),
-            ("0.3", 3),
-            ("0.1", 1),
-            ("0.9", 1),
-            ("0.7", 3),
-            ("0.5", 7),
-            ("0.3", 11),
-            ("0.1", 15),
-        ),
-        "grade_a": _repeat(("low", 22), ("mid", 21), ("high", 17)),
-        "grade_b": _repeat(
-            ("low", 15), ("mid", 6), ("high", 1), ("low", 5), ("mid", 9), ("high", 7), ("mid", 4), ("high", 13)
-        ),
-        "never": ["no"] * 60,
+        "actual": _repeat("yes×23 no×37"),
+        "predicted": _repeat("yes×14 no×5 ×4 yes×9 no×26 ×2"),
+        "score": _repeat("0.9×8 0.7×6 0.5×5 0.3×3 0.1×1 0.9×1 0.7×3 0.5×7 0.3×11 0.1×15"),
+        "grade_a": _repeat("low×22 mid×21 high×17"),
+        "grade_b": _repeat("low×15 mid×6 high×1 low×5 mid×9 high×7 mid×4 high×13"),
+        "never": _repeat("no×60"),
     }
     return [["id", *columns], *([str(i), *row] for i, row in enumerate(zip(*columns.values(), strict=True), 1))]
 
@@ -60,45 +49,6 @@ def probe_values() -> list[list[str | float | None]]:
     return [[float(cell) if "." in cell else cell for cell in row] for row in probe_rows()]
 
 
-# Each convention: its mistake, and what to say when the software does not make it.
-_AXES = ("Axes", mistakes.transposed, "The actual class is the reference, as meant.")
-_POSITIVE = ("Positive class", mistakes.positive_class, "'yes' is positive, as meant.")
-_TASKS: list[tuple[Layout, Rules, Settings, list[tuple[str, Mistake, str]]]] = [
-    (
-        Layout(actual="actual", predicted=("predicted",)),
-        Rules(),
-        Settings(),
-        [("Blanks", intake.missing_policy, "Rows with a blank are left out."), _AXES, _POSITIVE],
-    ),
-    (
-        Layout(actual="actual", score=("score",)),
-        Rules(),
-        Settings(threshold=Fraction(1, 2)),
-        [
-            ("Threshold", mistakes.tie_rule, "A score equal to the threshold is positive (≥)."),
-            ("AUC ties", mistakes.auc_ties, "A tied pair counts one half."),
-            _AXES,
-            _POSITIVE,
-        ],
-    ),
-    (
-        Layout(raters=("grade_a", "grade_b")),
-        Rules(order=("low", "mid", "high")),
-        Settings(weights="linear"),
-        [
-            ("Category order", mistakes.category_order, "The order is kept."),
-            ("Weights", mistakes.weights, "Weights are linear."),
-        ],
-    ),
-    (
-        Layout(actual="actual", predicted=("never",)),
-        Rules(),
-        Settings(),
-        [("Undefined values", mistakes.undefined_as_zero, "0/0 is left undefined.")],
-    ),
-]
-
-
 @dataclass(frozen=True)
 class Convention:
     topic: str
@@ -106,8 +56,56 @@ class Convention:
     is_standard: bool = False
 
 
+Topic = tuple[str, Mistake, str]  # a convention, its mistake, and what to say when the software does not make it
+Reading = tuple[set[int], dict[str, Convention]]  # the claims that some conventions reproduce, and those conventions
+
+
+@dataclass(frozen=True)
+class _Task:
+    layout: Layout
+    topics: list[Topic]
+    rules: Rules = field(default_factory=Rules)
+    settings: Settings = field(default_factory=Settings)
+    is_evidence: Callable[[Target], bool] = lambda _: True
+
+
+_AXES = ("Axes", mistakes.transposed, "The actual class is the reference, as meant.")
+_POSITIVE = ("Positive class", mistakes.positive_class, "'yes' is positive, as meant.")
+_TASKS = [
+    _Task(
+        Layout(actual="actual", predicted=("predicted",)),
+        [("Blanks", intake.missing_policy, "Rows with a blank are left out."), _AXES, _POSITIVE],
+    ),
+    _Task(
+        Layout(actual="actual", score=("score",)),
+        [
+            ("Threshold", mistakes.tie_rule, "A score equal to the threshold is positive (≥)."),
+            ("AUC ties", mistakes.auc_ties, "A tied pair counts one half."),
+            _AXES,
+            _POSITIVE,
+        ],
+        settings=Settings(threshold=Fraction(1, 2)),
+    ),
+    _Task(
+        Layout(raters=("grade_a", "grade_b")),
+        [
+            ("Category order", mistakes.category_order, "The order is kept."),
+            ("Weights", mistakes.weights, "Weights are linear."),
+        ],
+        Rules(order=("low", "mid", "high")),
+        Settings(weights="linear"),
+        is_evidence=lambda target: target.names[0].startswith("weighted_kappa"),
+    ),
+    _Task(
+        Layout(actual="actual", predicted=("never",)),
+        [("Undefined values", mistakes.undefined_as_zero, "0/0 is left undefined.")],
+        is_evidence=lambda target: target.names == ("ppv",) and not target.printed.value,
+    ),
+]
+
+
 def _combinations(
-    case: Case, scenario: Scenario, topics: list[tuple[str, Mistake, str]]
+    case: Case, scenario: Scenario, topics: list[Topic]
 ) -> Iterator[tuple[Scenario, dict[str, Convention]]]:
     if not topics:
         yield scenario, {}
@@ -119,39 +117,40 @@ def _combinations(
         yield from ((final, {topic: convention, **others}) for final, others in _combinations(case, chosen, rest))
 
 
+def _readings(task: _Task, source: Source, printout: Printout) -> list[Reading]:
+    rows = load([source], task.layout)
+    assert isinstance(rows, Rows)
+    analysis = analyse(Dataset(rows, bool(task.layout.actual), task.rules, task.settings))
+    truth, targets = Scenario(analysis.sample), {}
+    for position, target in enumerate(settle(printout, analysis.sample, True)):
+        if not target.is_count and target.part == "value" and task.is_evidence(target):
+            targets[position] = target
+    case = Case(analysis, printout, truth, judge(list(targets.values()), truth))
+    return [
+        ({position for position, target in targets.items() if scenario.reproduces(target)}, said)
+        for scenario, said in _combinations(case, truth, task.topics)
+    ]
+
+
+def _most(readings: list[Reading]) -> int:
+    return max(len(claims) for claims, _ in readings)
+
+
 def conventions(printed: str) -> list[Convention]:
     """Which conventions the software that printed this follows."""
     text = "\n".join(",".join(row) for row in probe_rows())
-    source = Source("probe", lambda _: sheet_of_text(text, "probe"))
-    tasks: list[list[tuple[set[tuple[int, int] | None], dict[str, Convention]]]] = []
-    for layout, rules, settings, topics in _TASKS:
-        rows = load([source], layout)
-        assert isinstance(rows, Rows)
-        analysis = analyse(Dataset(rows, bool(layout.actual), rules, settings))
-        printout, truth = read_text(printed, analysis.sample.categories), Scenario(analysis.sample)
-        targets: list[Target] = [
-            t for t in settle(printout, analysis.sample, True) if not t.is_count and t.part == "value"
-        ]
-        if layout.predicted == ("never",):
-            targets = [target for target in targets if target.names == ("ppv",) and not target.printed.value]
-        case = Case(analysis, printout, truth, judge(targets, truth))
-        tasks.append(
-            [
-                ({t.claim.span for t in targets if s.reproduces(t)}, said)
-                for s, said in _combinations(case, truth, topics)
-            ]
-        )
+    source, printout = Source("probe", lambda _: sheet_of_text(text, "probe")), read_text(printed, ("yes", "no"))
+    waiting = [_readings(task, source, printout) for task in _TASKS]
     found: dict[str, Convention] = {}
-    while tasks:
+    while waiting:
         # The task that accounts for most figures claims them, so that no figure is evidence twice.
-        task = max(tasks, key=lambda task: max(len(spans) for spans, _ in task))
-        tasks.remove(task)
-        best = max((spans for spans, _ in task), key=len)
-        fits = [said for spans, said in task if len(spans) == len(best)]
-        if all(spans == best for spans, _ in task if len(spans) == len(best)) and best:
-            for topic in fits[0]:
-                if len({said[topic] for said in fits}) == 1:
-                    found.setdefault(topic, fits[0][topic])
-        tasks = [[(spans - best, said) for spans, said in other] for other in tasks]
-    topics_in_order = dict.fromkeys(topic for *_, topics in _TASKS for topic, _, _ in topics)
-    return [found.get(topic, Convention(topic, "")) for topic in topics_in_order]
+        readings = max(waiting, key=_most)
+        waiting.remove(readings)
+        best = [reading for reading in readings if len(reading[0]) == _most(readings)]
+        taken, first = best[0]
+        if taken and all(claims == taken for claims, _ in best):
+            agreed = {topic: own for topic, own in first.items() if all(said[topic] == own for _, said in best)}
+            found = agreed | found
+        waiting = [[(claims - taken, said) for claims, said in other] for other in waiting]
+    topics = dict.fromkeys(topic for task in _TASKS for topic, _, _ in task.topics)
+    return [found.get(topic, Convention(topic, "")) for topic in topics]

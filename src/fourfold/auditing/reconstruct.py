@@ -14,7 +14,7 @@ from fourfold import progress
 from fourfold.auditing.claims import Printout
 from fourfold.auditing.judge import Scenario, Target
 from fourfold.auditing.targets import settle
-from fourfold.errors import InputError, listing
+from fourfold.errors import InputError, listing, plural
 from fourfold.model.catalogue import CATALOGUE
 from fourfold.model.figures import in_bulk
 from fourfold.model.sample import Sample, Settings
@@ -25,7 +25,17 @@ _MOST_CHECKED = 50_000
 _BOXES_AT_ONCE = 1 << 13
 _RATIOS = {"lr_positive", "lr_negative", "diagnostic_odds_ratio"}  # undefined only where they are infinite
 # In the order in which they narrow the search most cheaply.
-_MONOTONE = ["prevalence", "support", "sensitivity", "specificity", "false_positive_rate", "false_negative_rate", "true_positives", "true_negatives", "false_positives", "false_negatives", "accuracy", "observed_agreement", "pabak", "error_rate", "agreements", "disagreements", "prevalence_index", "bias_index", "detection_rate", "detection_prevalence", "ppv", "npv", "false_discovery_rate", "false_omission_rate", "f1", "positive_agreement", "negative_agreement", "youden_j", "balanced_accuracy", "brennan_prediger", "expected_agreement", "cohen_kappa", "scott_pi", "mcc", "lr_positive", "lr_negative", "diagnostic_odds_ratio", "total_cost"]
+_MONOTONE_NAMES = """
+    prevalence support sensitivity specificity false_positive_rate false_negative_rate true_positives true_negatives
+    false_positives false_negatives accuracy observed_agreement pabak error_rate agreements disagreements
+    prevalence_index bias_index detection_rate detection_prevalence ppv npv false_discovery_rate false_omission_rate
+    f1 positive_agreement negative_agreement youden_j balanced_accuracy brennan_prediger expected_agreement
+    cohen_kappa scott_pi mcc lr_positive lr_negative diagnostic_odds_ratio total_cost
+"""
+_MONOTONE = _MONOTONE_NAMES.split()
+# These may turn inside a box, so they only sift single tables.
+_ONE_BY_ONE = ["gwet_ac1", "krippendorff_alpha_nominal"]
+Limit = tuple[str, Target]  # a printed figure, with its statistic
 Boxes = NDArray[np.int64]  # five rows: the first row's total, then the least and greatest a, then d
 
 
@@ -40,16 +50,14 @@ class Reconstruction:
 
     @property
     def summary(self) -> str:
+        if not self.tables and self.complete:
+            return "No 2×2 table of this size can give these figures."
         if not self.tables:
-            return (
-                "No 2×2 table of this size can give these figures."
-                if self.complete
-                else "No table was found before the search was stopped."
-            )
-        lead = f"{len(self.tables):,} table{'s' * (len(self.tables) > 1)} can give these figures"
-        return (
-            f"{lead}:" if self.complete else f"At least {lead}; the search stopped there. More figures would narrow it."
-        )
+            return "No table was found before the search was stopped."
+        lead = f"{plural(len(self.tables), 'table')} can give these figures"
+        if self.complete:
+            return f"{lead}:"
+        return f"At least {lead}; the search stopped there. More figures would narrow it."
 
 
 def _may_fit(boxes: Boxes, n: int, name: str, target: Target, settings: Settings) -> NDArray[np.bool_]:
@@ -62,14 +70,21 @@ def _may_fit(boxes: Boxes, n: int, name: str, target: Target, settings: Settings
     slack = 1e-11 * max(abs(float(target.printed.value or 0)), 1)
     is_single = (boxes[1] == boxes[2]) | (boxes[3] == boxes[4])
     # A comparison with NaN is false, so a box with an undefined corner is kept.
-    return ~(
-        (least > high + slack)
-        | (corners.max(axis=0) < low - slack)
-        | (is_undefined.all(axis=0) & (is_single | (total % n == 0)))
-    )  # type: ignore[no-any-return]
+    misses: NDArray[np.bool_] = (least > high + slack) | (corners.max(axis=0) < low - slack)
+    misses |= is_undefined.all(axis=0) & (is_single | (total % n == 0))
+    return ~misses
 
 
-def _candidates(n: int, limits: Sequence[tuple[str, Target]], settings: Settings) -> Iterator[Table]:
+def _narrowed(boxes: Boxes, n: int, limits: Sequence[Limit], settings: Settings) -> Boxes:
+    for name, target in limits:
+        if boxes.shape[1]:
+            boxes = boxes[:, _may_fit(boxes, n, name, target, settings)]
+    return boxes
+
+
+def _candidates(n: int, limits: Sequence[Limit], settings: Settings) -> Iterator[Table]:
+    monotone = sorted((own for own in limits if own[0] in _MONOTONE), key=lambda own: _MONOTONE.index(own[0]))
+    others = [own for own in limits if own[0] not in _MONOTONE]
     totals = np.arange(n + 1)
     waiting = [np.array([totals, 0 * totals, totals, 0 * totals, n - totals])]
     while waiting:
@@ -78,10 +93,10 @@ def _candidates(n: int, limits: Sequence[tuple[str, Target]], settings: Settings
         if boxes.shape[1] > _BOXES_AT_ONCE:
             waiting.append(boxes[:, _BOXES_AT_ONCE:])
             boxes = boxes[:, :_BOXES_AT_ONCE]
-        for name, target in limits:
-            boxes = boxes[:, _may_fit(boxes, n, name, target, settings)] if boxes.shape[1] else boxes
+        boxes = _narrowed(boxes, n, monotone, settings)
         is_one_table = (boxes[1] == boxes[2]) & (boxes[3] == boxes[4])
-        for total, a, _, d, _ in boxes[:, is_one_table].T.tolist():
+        singles = _narrowed(boxes[:, is_one_table], n, others, settings)
+        for total, a, _, d, _ in singles.T.tolist():
             yield Table.of([[a, total - a], [n - total - d, d]])
         if (boxes := boxes[:, ~is_one_table]).shape[1]:
             each = np.arange(boxes.shape[1])
@@ -91,32 +106,35 @@ def _candidates(n: int, limits: Sequence[tuple[str, Target]], settings: Settings
             waiting.append(np.concatenate([boxes, upper], axis=1))
 
 
+def _limits(targets: Sequence[Target], example: Scenario) -> list[Limit]:
+    """The figures that can be worked out for many tables at once."""
+    limits, unusable = [], []
+    for target in targets:
+        if target.doubt or not (answer := next(example.answers(target), None)):
+            unusable.append(CATALOGUE[target.names[0]].title)
+            continue
+        is_of_whole = answer.figures.sample.categories == example.sample.categories
+        if is_of_whole and answer.entry.name in _MONOTONE + _ONE_BY_ONE and target.printed.value is not None:
+            limits.append((answer.entry.name, target))
+    if unusable:
+        raise InputError(f"A 2×2 table alone does not give {listing(dict.fromkeys(unusable))}. Leave it out.")
+    if not any(name in _MONOTONE for name, _ in limits):
+        raise InputError("Give at least one figure such as kappa, agreement, sensitivity or specificity.")
+    return limits
+
+
 def reconstruct(n: int, printout: Printout, settings: Settings) -> Reconstruction:
     if not 1 <= n <= MAX_N:
         raise InputError(f"n must be a whole number from 1 to {MAX_N:,}.")
     example = Scenario(Sample(Table.of([[5, 3], [2, 7]]), settings=settings))
     targets = settle(printout, example.sample, is_labelled=False)
-    answers = [next(example.answers(target), None) for target in targets]
-    if unusable := [
-        CATALOGUE[t.names[0]].title for t, answer in zip(targets, answers, strict=True) if t.doubt or not answer
-    ]:
-        raise InputError(f"A 2×2 table alone does not give {listing(dict.fromkeys(unusable))}. Leave it out.")
-    limits = [
-        (answer.entry.name, target)
-        for target, answer in zip(targets, answers, strict=True)
-        if answer
-        and answer.entry.name in _MONOTONE
-        and target.printed.value is not None
-        and answer.figures.sample.categories == example.sample.categories
-    ]
-    if not limits:
-        raise InputError("Give at least one figure such as kappa, agreement, sensitivity or specificity.")
-    limits.sort(key=lambda limit: _MONOTONE.index(limit[0]))
+    limits = _limits(targets, example)
     tables: list[Table] = []
     for checked, table in enumerate(_candidates(n, limits, settings)):
         scenario = Scenario(Sample(table, settings=settings))
         fits = all(map(scenario.reproduces, targets))
         if (fits and len(tables) == MAX_TABLES) or checked == _MOST_CHECKED:
             return Reconstruction(sorted(tables, key=lambda table: table.counts), False, printout.unread)
-        tables += [table] * fits
+        if fits:
+            tables.append(table)
     return Reconstruction(sorted(tables, key=lambda table: table.counts), True, printout.unread)

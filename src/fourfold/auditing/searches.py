@@ -1,16 +1,15 @@
-"""Mistakes with too many forms to list: rows left out or counted twice, and a mistyped count."""
+"""Mistakes with too many forms to list: rows left out or counted twice."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from fourfold.auditing.case import Case, Guess, with_table
 from fourfold.auditing.judge import Scenario, shares_names
-from fourfold.auditing.mistakes import slips
+from fourfold.auditing.slips import LARGEST_TYPED, cell_words, with_count
 from fourfold.data.labels import label_key
 from fourfold.errors import listing, plural, quoted
 from fourfold.model.catalogue import CATALOGUE
@@ -24,8 +23,8 @@ if TYPE_CHECKING:
 _CELLS_AT_ONCE = 8_000_000
 _ONE_BY_ONE_ROWS, _ONE_BY_ONE = 5000, 30  # without a table, each run of rows is recounted in full
 _KEPT = 3
-_LARGEST_TYPED = 6
 _REMEDIES = {-1: "Extend the range to every row, and clear any filter.", 1: "Remove the repeated rows."}
+_HAPPENED = {-1: "left out", 1: "counted twice"}
 _CAUSES = {-1: "rows_omitted", 1: "rows_duplicated"}
 
 
@@ -48,7 +47,7 @@ def _survivors(case: Case, tables: Table) -> Ints | None:
     for printed in case.wrong_tables[:1]:
         sizes = np.sort(np.array(tables.counts)[:, :, alive].reshape(tables.k**2, -1), axis=0)
         wanted = sorted([count for row in printed.table.counts for count in row] + [0] * tables.k**2)[-(tables.k**2) :]
-        alive, is_tested = alive[(wanted == sizes.T).all(axis=1)], True
+        alive, is_tested = alive[np.equal(wanted, sizes.T).all(axis=1)], True
     return alive if is_tested else None
 
 
@@ -57,9 +56,14 @@ def _run_guess(counted: Counted, scenario: Scenario, used: Ints, start: int, sto
 
     run = used[start:stop]
     items = np.concatenate([used, run] if sign > 0 else [used[:start], used[stop:]])
-    which = "The last" if stop == len(used) else "The first" if start == 0 else "A run of"
-    count = f"{which} {plural(len(run), 'row')}".replace(" 1 row", " row") if len(run) < len(used) else "All the rows"
-    text = f"{count} {'was' if len(run) == 1 or which == 'A run of' else 'were'} {'counted twice' if sign > 0 else 'left out'}."
+    if len(run) == len(used):
+        subject = "All the rows were"
+    elif start > 0 and stop < len(used):
+        subject = f"A run of {len(run):,} rows was" if len(run) > 1 else "One row was"
+    else:
+        end = "first" if start == 0 else "last"
+        subject = f"The {end} {len(run):,} rows were" if len(run) > 1 else f"The {end} row was"
+    text = f"{subject} {_HAPPENED[sign]}."
     column = counted.coding.rows.columns[0]
     first, last = (column.row(int(item)) + 1 for item in run[[0, -1]])
     sample = counted.of_items(items).samples(scenario.sample.settings)[0]
@@ -78,11 +82,18 @@ def _runs(case: Case, count: int, is_weighted: bool) -> list[tuple[Any, Any, int
         ends, starts = np.unique([count - size, 0])[::-1], np.arange(1, count - size)
         return [(ends, ends + size, sign), (starts, starts + size, sign)]
     sizes = np.arange(1, count // 2 + 1)
-    ends = [(count - sizes, np.full_like(sizes, count)), (np.zeros_like(sizes), sizes)]
+    at_ends = [(count - sizes, np.full_like(sizes, count)), (np.zeros_like(sizes), sizes)]
     return [
         (np.array([0]), np.array([count]), 1),
-        *((starts, stops, sign) for starts, stops in ends for sign in (-1, 1)),
+        *((starts, stops, sign) for starts, stops in at_ends for sign in (-1, 1)),
     ]
+
+
+def _recounts(rows: int, position: int) -> int:
+    """How many runs of one kind can be afforded, when each is recounted in full."""
+    if rows <= _ONE_BY_ONE_ROWS:
+        return _ONE_BY_ONE
+    return 2 if position == 0 else 0
 
 
 def runs_of_rows(case: Case, scenario: Scenario) -> Iterator[Guess]:
@@ -107,39 +118,11 @@ def runs_of_rows(case: Case, scenario: Scenario) -> Iterator[Guess]:
         if found is not None:
             chosen = found[:_KEPT].tolist()
         else:
-            chosen = list(
-                range(min(len(starts), _ONE_BY_ONE if len(used) <= _ONE_BY_ONE_ROWS else 2 * (position == 0)))
-            )
+            chosen = list(range(min(len(starts), _recounts(len(used), position))))
         for i in chosen:
             # Runs of one length are tried in all four ways before longer ones.
             tried = 1 if found is None else (i + 1) * (4 if case.printed_n is None and position else 1)
             yield _run_guess(counted, scenario, used, int(starts[i]), int(stops[i]), sign, tried)
-
-
-def _cell_name(table: Table, i: int, j: int) -> str:
-    return f"row {quoted(table.categories[i])}, column {quoted(table.categories[j])}"
-
-
-def _mistyped(scenario: Scenario, i: int, j: int, count: int, tried: int = 1) -> Guess:
-    table = scenario.sample.table
-    assert table
-    text = f"The count {table.counts[i][j]:,} in {_cell_name(table, i, j)} was entered as {count:,}."
-    return Guess(
-        "typo",
-        with_table(scenario, table.plus({(i, j): count - table.counts[i][j]})),
-        text,
-        "Correct the count.",
-        tried=tried,
-    )
-
-
-def mistyped_count(case: Case, scenario: Scenario, freely: bool = False) -> Iterator[Guess]:
-    table = scenario.sample.table
-    for i, j in product(range(table.k), repeat=2) if table and table.k <= _LARGEST_TYPED else ():
-        assert table
-        for count in dict.fromkeys(int(text) for text in slips(str(table.counts[i][j]), freely) if text):
-            if count != table.counts[i][j] and case.printed_n in (None, table.n - table.counts[i][j] + count):
-                yield _mistyped(scenario, i, j, count)
 
 
 def _aligned(case: Case, table: Table) -> Iterator[Table]:
@@ -150,8 +133,10 @@ def _aligned(case: Case, table: Table) -> Iterator[Table]:
             place = {label_key(label): i for i, label in enumerate(own.categories)}
             order = [place.get(label_key(label)) for label in table.categories]
             forms = [[[0 if i is None or j is None else own.counts[i][j] for j in order] for i in order]]
+        elif own.k == table.k:
+            forms = [[list(row[::way]) for row in own.counts[::way]] for way in (1, -1)]
         else:
-            forms = [[list(row[::way]) for row in own.counts[::way]] for way in (1, -1)] * (own.k == table.k)
+            forms = []
         for counts in forms:
             yield table.with_counts(counts)
             yield table.with_counts(zip(*counts, strict=True))
@@ -159,27 +144,28 @@ def _aligned(case: Case, table: Table) -> Iterator[Table]:
 
 def printed_table(case: Case, scenario: Scenario) -> Iterator[Guess]:
     """A printed table that only lacks items, or only has more, shows for itself what happened."""
-    table = scenario.sample.table
-    for other in _aligned(case, table) if table else ():
-        assert table
+    if not (table := scenario.sample.table):
+        return
+    for other in _aligned(case, table):
         cells = product(range(table.k), repeat=2)
         changes = {(i, j): change for i, j in cells if (change := other.counts[i][j] - table.counts[i][j])}
         signs = {1 if change > 0 else -1 for change in changes.values()}
         if len(signs) == 1:
             (i, j), sign = next(iter(changes)), signs.pop()
             if len(changes) == 1 and case.analysis.counted is None:
-                yield _mistyped(scenario, i, j, other.counts[i][j])
-            where = listing(f"{abs(change):,} in {_cell_name(table, *cell)}" for cell, change in changes.items())
-            text = f"The printed table has {plural(abs(other.n - table.n), 'item')} {'more' if sign > 0 else 'fewer'} than the data: {where}."
+                yield with_count(scenario, table, i, j, other.counts[i][j])
+            where = listing(f"{abs(change):,} in {cell_words(table, *cell)}" for cell, change in changes.items())
+            size, way = plural(abs(other.n - table.n), "item"), "more" if sign > 0 else "fewer"
+            text = f"The printed table has {size} {way} than the data: {where}."
             yield Guess(_CAUSES[sign], with_table(scenario, other), text, _REMEDIES[sign])
 
 
 def single_row(case: Case, scenario: Scenario) -> Iterator[Guess]:
     table = scenario.sample.table
-    if table and table.k <= _LARGEST_TYPED:
+    if table and table.k <= LARGEST_TYPED:
         for sign, i, j in product((-1, 1), range(table.k), range(table.k)):
             if table.counts[i][j] and case.printed_n in (None, table.n + sign):
-                text = f"One item in {_cell_name(table, i, j)} was {'counted twice' if sign > 0 else 'left out'}."
+                text = f"One item in {cell_words(table, i, j)} was {_HAPPENED[sign]}."
                 yield Guess(_CAUSES[sign], with_table(scenario, table.plus({(i, j): sign})), text, _REMEDIES[sign])
 
 
@@ -191,6 +177,3 @@ def group_left_out(case: Case, scenario: Scenario) -> Iterator[Guess]:
             yield Guess(
                 "rows_omitted", with_table(scenario, rest), f"The group {quoted(name)} was left out.", _REMEDIES[-1]
             )
-
-
-any_mistyped_count = partial(mistyped_count, freely=True)

@@ -24,6 +24,7 @@ class Audit:
     findings: list[Finding]
     explanations: list[Explanation]
     notes: list[str]
+    is_own_table: bool = False  # the printed table stands in for the data, so it matches whatever it holds
 
     def count(self, verdict: str) -> int:
         return sum(finding.verdict == verdict for finding in self.findings)
@@ -36,12 +37,17 @@ class Audit:
     def verdict(self) -> str:
         if self.count(MISMATCH):
             return DISCREPANT
-        # A matching n alone is no evidence that any result is right.
-        matched = (finding for finding in self.findings if finding.verdict == MATCH)
-        return CONSISTENT if any(finding.statistic != "n" for finding in matched) else NOTHING_CHECKED
+        if self.printout.is_cut_short:
+            return NOTHING_CHECKED
+        matched = {finding.statistic for finding in self.findings if finding.verdict == MATCH}
+        # A matching n is no evidence that any result is right. Nor is a table, when the results beside it were missed.
+        no_evidence = {"n", "table"} if self.is_own_table or self.unread or self.count(UNCHECKED) else {"n"}
+        return CONSISTENT if matched - no_evidence else NOTHING_CHECKED
 
     @property
     def summary(self) -> str:
+        if self.printout.is_cut_short and self.verdict == NOTHING_CHECKED:
+            return "No verdict: the text is too long to read in full. Give only the part with the results."
         checked = self.count(MATCH) + self.count(MISMATCH)
         lead = {
             CONSISTENT: f"Consistent: {plural(checked, 'figure')} checked, and none differs.",
@@ -49,24 +55,25 @@ class Audit:
             f"{'differs' if self.count(MISMATCH) == 1 else 'differ'}.",
             NOTHING_CHECKED: "No figure could be checked.",
         }[self.verdict]
-        gaps = [f"{plural(self.count(UNCHECKED), 'figure')} could not be checked"] * bool(self.count(UNCHECKED))
-        gaps += [f"{plural(len(self.unread), 'line')} could not be read in full"] * bool(self.unread)
+        gaps = []
+        if self.count(UNCHECKED):
+            gaps.append(f"{plural(self.count(UNCHECKED), 'figure')} could not be checked")
+        if self.unread:
+            gaps.append(f"{plural(len(self.unread), 'line')} could not be read in full")
         return f"{lead} {listing(gaps)}." if gaps else lead
 
 
 def _table_findings(printout: Printout, sample: Sample) -> list[Finding]:
     findings = []
     for printed in printout.tables:
-        verdict = UNCHECKED if sample.table is None else MATCH if shows(printed, sample.table) else MISMATCH
-        remark = {
-            UNCHECKED: "the data give no table to hold it against",
-            MISMATCH: f"the data give {sample.table}",
-        }.get(verdict, "")
-        findings.append(
-            Finding(
-                "table", "Table of counts", str(printed.table), printed.where, verdict, remark=remark, span=printed.span
-            )
-        )
+        if sample.table is None:
+            verdict, remark = UNCHECKED, "the data give no table to hold it against"
+        elif shows(printed, sample.table):
+            verdict, remark = MATCH, ""
+        else:
+            verdict, remark = MISMATCH, f"the data give {sample.table}"
+        finding = Finding("table", "Table of counts", str(printed.table), printed.where, verdict, remark=remark)
+        findings.append(replace(finding, span=printed.span))
         findings += [
             Finding("total", "Total", text, where, MISMATCH, Fraction(right), remark="the sum of the printed counts")
             for where, text, right in printed.wrong_totals
@@ -87,43 +94,46 @@ def _lenient(targets: list[Target], sample: Sample) -> tuple[list[Target], Sampl
 def _with_remarks(findings: list[Finding], analysis: Analysis) -> list[Finding]:
     """Two findings are right only in a sense, which is said."""
     read = analysis.accounting.read if analysis.counted and not analysis.counted.coding.rows.row_per_rating else None
-    marked = []
-    for finding in findings:
-        target = finding.target
-        if target and target.is_lenient and finding.verdict == MATCH:
-            finding = replace(
-                finding, remark="Caution: this is the area under one operating point, which is the balanced accuracy"
-            )
-        elif target and finding.statistic == "n" and finding.verdict == MISMATCH and target.printed.value == read:
-            if not any(other.verdict == MISMATCH and other.statistic != "n" for other in findings):
-                finding = replace(
-                    finding,
-                    verdict=MATCH,
-                    method="rows read",
-                    remark="Caution: this counts the excluded rows too",
-                    target=None,
-                )
-        marked.append(finding)
-    return marked
+    is_all_else_right = all(own.verdict != MISMATCH or own.statistic == "n" for own in findings)
+
+    def remarked(finding: Finding) -> Finding:
+        if not (target := finding.target):
+            return finding
+        if target.is_lenient and finding.verdict == MATCH:
+            return replace(finding, remark="Caution: this is the area under one operating point, the balanced accuracy")
+        is_wrong_n = finding.statistic == "n" and finding.verdict == MISMATCH
+        if is_wrong_n and is_all_else_right and read is not None and target.printed.value == read:
+            remark = "Caution: this counts the excluded rows too"
+            return replace(finding, verdict=MATCH, method="rows read", remark=remark, target=None)
+        return finding
+
+    return list(map(remarked, findings))
 
 
-def _broken_link(printout: Printout, findings: list[Finding]) -> list[str]:
+def _short_range(case: Case, where: str) -> str:
+    reach = next(table.last_row for table in case.printout.tables if table.where == where)
+    if reach is None or case.analysis.counted is None:
+        return ""
+    column = case.analysis.counted.coding.rows.columns[0]
+    last = column.row(len(column) - 1) + 1
+    return f" Its formulas read only as far as row {reach}, but the ratings run to row {last}." if reach < last else ""
+
+
+def _broken_link(case: Case) -> list[str]:
     """In a workbook, the first wrong step on the way from rows to table to margins to figure."""
-    wrong = [finding for finding in findings if finding.verdict == MISMATCH]
-    if not printout.is_workbook or not wrong:
+    wrong = [finding for finding in case.findings if finding.verdict == MISMATCH]
+    if not case.printout.is_workbook or not wrong:
         return []
     first = min(wrong, key=lambda finding: {"table": 0, "total": 1, "n": 1}.get(finding.statistic, 2))
+    start = "table" if case.tables and first.statistic != "table" else "rows"
+    link = f"The first broken link is from the {start} to"
     if first.statistic == "table":
-        formulas = "".join(table.formulas for table in printout.tables if table.where == first.where)
-        return [f"The first broken link is from the rows to the table in {first.where}.{formulas}"]
+        return [f"{link} the table in {first.where}.{_short_range(case, first.where)}"]
     if first.statistic in ("total", "n"):
-        return [
-            f"The first broken link is from the table to its total in {first.where}: {first.reported}, not {first.value}."
-        ]
-    typed = " It is typed in, not a formula, so it may be left from earlier data." * bool(
-        first.target and first.target.claim.is_typed
-    )
-    return [f"The first broken link is from the table to {first.title} in {first.where}.{typed}"]
+        return [f"{link} the total in {first.where}: {first.reported}, not {first.value}."]
+    is_typed = first.target is not None and first.target.claim.is_typed
+    stale = " It is typed in, not a formula, so it may be left from earlier data." if is_typed else ""
+    return [f"{link} {first.title} in {first.where}.{stale}"]
 
 
 def _case(analysis: Analysis, sample: Sample, printout: Printout) -> Case:
@@ -148,6 +158,7 @@ def audit(analysis: Analysis, printout: Printout) -> Audit:
     if case.truth.sample.categories != sample.categories:
         positive = quoted(sample.categories[1])
         notes.append(f"Nothing says which class is positive; the figures take {positive} (--positive).")
-    notes += _broken_link(printout, case.findings)
     is_wrong = any(finding.verdict == MISMATCH for finding in case.findings)
-    return Audit(printout, case.findings, explanations, notes + ([] if is_wrong else lookalikes(case)))
+    notes += _broken_link(case) if is_wrong else lookalikes(case)
+    is_own_table = analysis.counted is None and printout.is_workbook and len(printout.tables) == 1
+    return Audit(printout, case.findings, explanations, notes, is_own_table)

@@ -14,8 +14,8 @@ from fourfold.model.figures import known_name
 Words = tuple[str, ...]
 LONGEST = 12  # words in a label
 LEVEL = re.compile(
-    r"(?<![\d.])(?:([5-9]\d(?:[.,]\d+)?) ?(?:%|percent)|0?\.([89]\d)(?= conf))"
-    r"(?=[ -]*(?:C\.?I\b|CIs|conf|[LU]C[LI]\b|lower|upper|exact|wilson|wald|clopper|delong|interval|limit|boot))",
+    r"(?<![\d.])(?:([5-9][0-9](?:[.,][0-9]{1,6})?) ?(?:%|percent)|0?\.([89][0-9])(?= conf))"
+    r"(?=[ -]{0,20}(?:C\.?I\b|CIs|conf|[LU]C[LI]\b|lower|upper|exact|wilson|wald|clopper|delong|interval|limit|boot))",
     re.IGNORECASE,
 )
 _SPELLED = {
@@ -28,9 +28,14 @@ _SPELLED = {
     "₂": "2",
     "+": " pos ",
 }
-_FILLERS = frozenset(
-    ["the", "a", "an", "of", "was", "were", "is", "are", "with", "and", "at", "to", "its", "our", "we", "had", "has", "an", "overall", "estimated", "estimate", "est", "value", "values", "score", "scores", "coefficient", "coef", "coeff", "statistic", "stat", "measure", "index", "binary", "multiclass", "test", "validation", "val", "model", "inter", "interrater", "rater", "raters", "reliability", "observed", "final", "mean", "for", "percent", "percentage", "pct", "asymptotic", "asymp", "approximate", "approx", "normal", "cohen", "cohens", "metric", "estimator", "reached", "achieved", "gave", "showed", "giving", "equal", "about", "approximately", "only", "good", "high", "moderate", "substantial", "fair", "poor", "excellent", "slight", "level", "class", "point"]
-)
+_FILLER_WORDS = """
+    the a an of was were is are with and at to its our we had has overall estimated estimate est value values score
+    scores coefficient coef coeff statistic stat measure index binary multiclass test validation val model inter
+    interrater rater raters reliability observed final mean for percent percentage pct asymptotic asymp approximate
+    approx normal cohen cohens metric estimator reached achieved gave showed giving equal about approximately only
+    good high moderate substantial fair poor excellent slight level class point
+"""
+_FILLERS = frozenset(_FILLER_WORDS.split())
 _STARTS_ASIDE = frozenset(["between", "for", "in", "on", "across", "among", "against", "over", "from", "of", "at"])
 _AVERAGED = {"ppv": "precision", "sensitivity": "recall", "f1": "f1"}
 _WEIGHTS = {
@@ -38,9 +43,9 @@ _WEIGHTS = {
     **dict.fromkeys(["quadratic", "quadratically", "squared", "square"], "quadratic"),
     "unweighted": "none",
 }
-_GENERIC = frozenset(
-    ["kappa", "k", "kap", "cohenkappa", "cohenk", "cohenkappascore", "alpha", "krippendorffalpha", "gwetac"]
-)
+_MODIFIER_WORDS = "weighted weights weight weighting macro micro avg average averaged"
+_MODIFIERS = frozenset([*_MODIFIER_WORDS.split(), *_WEIGHTS])
+_GENERIC = "kappa k kap cohenkappa cohenk cohenkappascore observedkappa alpha krippendorffalpha gwetac"
 _PARTS = {
     "value": "estimate; est; value; coef; coeff; coefficient; coefficient value; coeff val; score; result; percent; "
     "point estimate; overall; exact value; live value",
@@ -52,17 +57,28 @@ _PARTS = {
     "z": "z; t; z value; z score; z statistic",
     "test": "statistic; test statistic; statistic s; chisq; chi2; chi squared; chi square; x squared",
     "p": "p; p value; pval; sig; significance; pr z; prob z; p z; p t; pr s; one sided pr z; two sided pr z; p vs 0; "
-    "pr chisq; exact p; exact p value; sig 2 tailed; exact sig 2 tailed; exact pr s",
+    "pr chisq; exact p; exact p value; sig 2 tailed; exact sig 2 tailed; exact pr s; "
+    "sig 2 sided; exact sig 2 sided; significance 2 sided",
 }
 _QUALIFIER = re.compile(r"(?i)macro|micro|weight|avg|average|class|^mean")
 _NULL_ERRORS = ("aseunderh0", "senull", "nullse", "seunderh0", "ase0", "stdkappa0", "nullstandarderror")
-ASIDES = frozenset(
-    ["df", "raters", "ratingspersubject", "numberofratingcategories", "numberofraters", "threshold", "categories"]
-)
+ASIDES = ("df", "raters", "ratingspersubject", "numberofratingcategories", "numberofraters", "threshold", "categories")
+
+
+def level_in(text: str) -> Fraction | None:
+    """The confidence level that a label or heading states."""
+    if not (level := LEVEL.search(text)):
+        return None
+    return Fraction((level[1] or level[2]).replace(",", ".")) / 100
+
+
+def is_aside(label: str) -> bool:
+    """Whether a label is for a number that describes the analysis and is no result."""
+    return _key(words_of(label)) in ASIDES
 
 
 def words_of(label: str) -> Words:
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|PValue)", " ", LEVEL.sub(" ", label)).casefold()
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|PValue)", " ", LEVEL.sub(" ", label[-400:])).casefold()
     text = re.sub(r"(?<=\w)['’]s?(?![a-z])", "", text)
     for symbol, spelled in _SPELLED.items():
         text = text.replace(symbol, spelled)
@@ -81,7 +97,7 @@ def _statistics() -> dict[str, Meaning]:
         if entry.of == entry.name:
             for label in (entry.name, entry.title, *entry.synonyms.split("; ")):
                 key = _key(words_of(label))
-                known.setdefault(key, Meaning(entry.name, is_generic=key in _GENERIC))
+                known.setdefault(key, Meaning(entry.name, is_generic=key in _GENERIC.split()))
     for abbreviation in ("FPR", "FNR", "FDR", "DOR"):
         known[abbreviation.lower()] = next(Meaning(e.name) for e in CATALOGUE.values() if e.symbol == abbreviation)
     known["ac2"] = known["gwetac2"] = Meaning("gwet_ac1", weights="any")
@@ -105,11 +121,7 @@ def _parts() -> dict[str, Meaning]:
 def named(name: str) -> Meaning:
     """The meaning of a catalogue name, such as `kappa_se_null`."""
     entry = CATALOGUE[known_name(name)]
-    is_default = entry.of == entry.name or entry.name in (
-        f"{entry.of}_{entry.part}",
-        f"kappa_{entry.part}",
-        "mcnemar_p",
-    )
+    is_default = entry.name in (entry.of, f"{entry.of}_{entry.part}", f"kappa_{entry.part}", "mcnemar_p")
     return Meaning(entry.of, entry.part, method="" if is_default else entry.method)
 
 
@@ -131,20 +143,8 @@ def _statistic(words: Words) -> Meaning | None:
         words = words[3:]
     if found := _trimmed(words, _statistics()):
         return found
-    modifiers = {
-        "weighted",
-        "weights",
-        "weight",
-        "weighting",
-        "macro",
-        "micro",
-        "avg",
-        "average",
-        "averaged",
-        *_WEIGHTS,
-    }
     levels = [word for word in words if word in ("nominal", "ordinal", "interval")]
-    rest = tuple(word for word in words if word not in modifiers and word not in levels)
+    rest = tuple(word for word in words if word not in _MODIFIERS and word not in levels)
     if len(rest) == len(words) or not (base := _trimmed(rest, _statistics())):
         return None
     if base.statistic in _AVERAGED:
@@ -194,9 +194,8 @@ class Vocabulary:
                 if statistic := _statistic(one):
                     if (part := _part(other)) and part.part != "value":
                         return replace(statistic, part=part.part, method=part.method)
-                    if category := self._by_words.get(
-                        _key([word for word in other if word not in ("for", "class", "of")])
-                    ):
+                    name = _key([word for word in other if word not in ("for", "class", "of")])
+                    if category := self._by_words.get(name):
                         return replace(statistic, category=category)
         return None
 
@@ -208,31 +207,26 @@ class Vocabulary:
 
     def _meaning(self, label: str) -> Meaning | None:
         name = label.strip(" \t'\"{},:=").lower()
-        found = (
-            named(name)
-            if name in CATALOGUE and "_" in name and name != "cohen_kappa"
-            else self._of_words(words_of(label))
-        )
+        is_our_name = name in CATALOGUE and "_" in name and name != "cohen_kappa"
+        found = named(name) if is_our_name else self._of_words(words_of(label))
         if not found and (bracket := re.search(r"[(\[]([^()\[\]]*)[)\]]", label)):
-            inside, outside = (
-                self._of_words(words_of(bracket[1])),
-                label[: bracket.start()] + " " + label[bracket.end() :],
-            )
+            inside = self._of_words(words_of(bracket[1]))
+            outside = f"{label[: bracket.start()]} {label[bracket.end() :]}"
             if inside and inside.statistic and not re.search(r"[a-z]{3} ", outside):
                 found = inside
             elif len(outside.strip()) > 1 and not _QUALIFIER.search(bracket[1]):
                 found = self._of_words(words_of(outside))
-        if found and (level := LEVEL.search(label)):
-            found = replace(found, level=Fraction((level[1] or level[2]).replace(",", ".")) / 100)
-        return found
+        return replace(found, level=level) if found and (level := level_in(label)) else found
 
     def meaning_in_sentence(self, text: str) -> Meaning | None:
         """Of the words before a number: the whole, or a phrase that ends them, or `kappa between them was`."""
         if found := self.meaning(text):
             return found
-        if re.search(r"\S\s{3,}$", text):  # a label in a column, not the end of a sentence
+        if text.endswith("   ") and not text.rstrip().endswith(
+            ("=", ":")
+        ):  # a label in a column, not the end of a sentence
             return None
-        clause = re.split(r"[,;]\s|\.\s+(?=[A-Zκ])|\((?![^()]*\))|:\s(?=.*\w)", text[-200:])[-1]
+        clause = re.split(r"[,;]\s|\.\s+(?=[A-Zκ])|\((?![^()]*\))|:\s(?=.*\w)|\s{3}(?=[^\W\d])", text[-200:])[-1]
         if clause != text and (found := self.meaning(clause)):
             return found
         spans = [word.start() for word in re.finditer(r"(?<!\S)\S", clause)][-LONGEST:]

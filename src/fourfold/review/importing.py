@@ -6,7 +6,9 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from fourfold.data.counts import Counts
 from fourfold.data.dataset import Dataset
@@ -18,12 +20,17 @@ from fourfold.errors import InputError, listing, quoted
 from fourfold.review.results import printout_of
 from fourfold.review.study import SourceFile, Study
 
+if TYPE_CHECKING:
+    from fourfold.data.rows import Column
+    from fourfold.data.sheet import Sheet
+
 RECIPE_SHEET = "fourfold"  # in our own xlsx report: how its rows are to be read
 MAX_REPORTED = 5 * 1024 * 1024
+_ROWS_OF_FIGURES = 25  # the most that a sheet with only a table and its results is taken to have
 
 
 def _file(source: Source) -> SourceFile | None:
-    return source.path and SourceFile(str(source.path.absolute()))
+    return SourceFile(str(source.path.absolute())) if source.path else None
 
 
 def recipe_of(source: Source) -> tuple[Layout, Dataset, str] | None:
@@ -39,38 +46,46 @@ def recipe_of(source: Source) -> tuple[Layout, Dataset, str] | None:
         return None
 
 
-def guess(sources: Sequence[Source], layout: Layout | None = None) -> Layout:
-    """A layout for files that came with none. It names no ratings if nothing looks like them."""
+def _guess_across(sources: Sequence[Source], told: Layout) -> Layout:
+    """For a file, or a sheet, per rater."""
+    from fourfold.data.guess import guess_layout
+
+    if len(sources) == 1:
+        sheets = [sources[0].sheet(name) for name in told.sheets]
+    else:
+        named = zip(sources, chain(told.sheets, repeat("")), strict=False)
+        sheets = [source.sheet(name) if name else source.filled_sheets()[0] for source, name in named]
+    found = guess_layout(sheets, told.header)
+    return replace(found, sheets=told.sheets, header=told.header, separator=told.separator, id=told.id or found.id)
+
+
+def _guess_in(sheet: Sheet, header: int | None) -> tuple[Layout, int]:
+    """A sheet's layout, and its merit: rows of ratings are preferred to a table made from them."""
     from fourfold.auditing.cells import table_ranges
     from fourfold.data.guess import guess_layout
 
-    told = layout or Layout()
-    if len(sources) == 1 and not told.sheets and (recipe := recipe_of(sources[0])):
-        return recipe[0]
+    found, filled = guess_layout([sheet], header), sheet.height or sum(map(any, sheet.head))
+    for cells, height in table_ranges(sheet)[:1]:
+        is_summary_alone = filled <= height + _ROWS_OF_FIGURES and not _rows_beside(sheet.head, height)
+        if is_summary_alone or not found.names_ratings:
+            return Layout(range=cells), 1
+    return found, filled if found.names_ratings else 0
+
+
+def guess(sources: Sequence[Source], layout: Layout | None = None) -> Layout:
+    """A layout for files that came with none. It names no ratings if nothing looks like them."""
+    told, source = layout or Layout(), sources[0]
     if len(sources) > 1 or len(told.sheets) > 1:
-        names = told.sheets if len(sources) == 1 else [*told.sheets, *[""] * len(sources)][: len(sources)]
-        pairs = zip(sources if len(sources) > 1 else sources[:1] * len(names), names, strict=True)  # type: ignore[operator]
-        found = guess_layout(
-            [source.sheet(name) if name else source.filled_sheets()[0] for source, name in pairs], told.header
-        )
-        return replace(found, sheets=told.sheets, header=told.header, separator=told.separator, id=told.id or found.id)
-    sheets = [sources[0].sheet(name) for name in told.sheets] or sources[0].filled_sheets()
-    best, merit = Layout(), 0
-    for sheet in sheets:
-        tables, filled = table_ranges(sheet), sheet.height or sum(map(any, sheet.head))
-        own = guess_layout([sheet], told.header)
-        if tables and (
-            (filled <= tables[0][1] + 25 and not _rows_beside(sheet.head, tables[0][1])) or not own.names_ratings
-        ):
-            own, filled = Layout(range=tables[0][0]), 1
-        if own.names_ratings and filled > merit:
-            best, merit = replace(own, sheets=(sheet.origin.sheet,) * sources[0].is_workbook), filled
-    kept = {
-        field: getattr(told, field)
-        for field in ("header", "separator", "count", "group", "cluster", "id")
-        if getattr(told, field) not in (None, ())
-    }
-    return replace(best, **kept)
+        return _guess_across(sources, told)
+    if not told.sheets and (recipe := recipe_of(source)):
+        return recipe[0]
+    best, best_merit = Layout(), 0
+    for sheet in [source.sheet(name) for name in told.sheets] or source.filled_sheets():
+        found, merit = _guess_in(sheet, told.header)
+        if merit > best_merit:
+            best, best_merit = replace(found, sheets=(sheet.origin.sheet,) if source.is_workbook else ()), merit
+    stated = {field: getattr(told, field) for field in ("header", "separator", "count", "group", "cluster", "id")}
+    return replace(best, **{field: value for field, value in stated.items() if value not in (None, ())})
 
 
 def _rows_beside(head: list[list[str]], table_height: int) -> bool:
@@ -79,28 +94,27 @@ def _rows_beside(head: list[list[str]], table_height: int) -> bool:
     return any(len(cells) > table_height + 3 and 2 * len(set(cells)) < len(cells) for cells in columns)
 
 
+def _guessed(sources: Sequence[Source], told: Layout) -> tuple[Layout, str]:
+    """A layout that names the ratings, and a note of what was chosen."""
+    layout = guess(sources, told)
+    if not layout.names_ratings:
+        first_row = next(filter(any, sources[0].filled_sheets()[0].head), [])
+        present = listing((quoted(cell) for cell in first_row if cell), 20)
+        problem = f"say which columns hold the ratings, as in --raters A B. The first row has {present}."
+        raise InputError(f"{sources[0].name}: {problem}")
+    columns = filter(None, (*layout.raters, layout.rating, layout.actual, *layout.predicted, *layout.score))
+    chosen, verb = layout.range or listing(map(quoted, columns)), "was" if layout.range or layout.rating else "were"
+    return layout, f"No columns were named, so {chosen} {verb} chosen"
+
+
 def study_from(sources: Sequence[Source], layout: Layout, template: Study | None = None) -> Study:
     """Reads the files. `template` gives the rules, settings and limits."""
     study, notes = template or Study(), []
     if not layout.names_ratings:
-        layout = guess(sources, layout)
-        if not layout.names_ratings:
-            present = listing(
-                (quoted(cell) for cell in next(filter(any, sources[0].filled_sheets()[0].head)) if cell), 20
-            )
-            raise InputError(
-                f"{sources[0].name}: say which columns hold the ratings, as in --raters A B. The first row has {present}."
-            )
-        chosen = layout.range or listing(
-            map(quoted, filter(None, (*layout.raters, layout.rating, layout.actual, *layout.predicted, *layout.score)))
-        )
-        notes.append(f"No columns were named, so {chosen} {'was' if layout.range or layout.rating else 'were'} chosen")
-    if (
-        len(sources) == 1
-        and (recipe := recipe_of(sources[0]))
-        and layout == recipe[0]
-        and study.dataset.rules == Rules()
-    ):
+        layout, note = _guessed(sources, layout)
+        notes.append(note)
+    recipe = recipe_of(sources[0]) if len(sources) == 1 else None
+    if recipe and layout == recipe[0] and study.dataset.rules == Rules():
         study = replace(study, dataset=recipe[1])
     loaded = load(sources, layout)
     data = loaded.table if isinstance(loaded, Counts) else loaded
@@ -119,25 +133,38 @@ def study_from(sources: Sequence[Source], layout: Layout, template: Study | None
     )
 
 
+def _extent(column: Column) -> range:
+    """The rows of its sheet that a column takes up, with its header."""
+    if isinstance(column.rows, int):
+        first, last = column.rows, column.rows + len(column) - 1
+    else:
+        last = int(column.rows.max())
+        first = int(column.rows[column.codes > 0].min(initial=last))
+    return range(max(first - 1, 0), last + 1)
+
+
+def _data_cells(study: Study, source: Source) -> dict[str, tuple[range, set[int]]]:
+    """By sheet, the rows and columns that hold the study's ratings."""
+    rows = study.dataset.rows
+    data: dict[str, tuple[range, set[int]]] = {}
+    for column in (*rows.columns, rows.group, rows.cluster) if rows is not None else ():
+        if column is not None and column.origin.file == source.name and len(column):
+            own = _extent(column)
+            span, numbers = data.get(column.origin.sheet, (own, set()))
+            data[column.origin.sheet] = (
+                range(min(span.start, own.start), max(span.stop, own.stop)),
+                {*numbers, column.number},
+            )
+    return data
+
+
 def with_workbook_claims(study: Study, source: Source) -> Study:
     """Adds the table and the labelled figures that a workbook holds, leaving out the study's own rows."""
     from fourfold.auditing.cells import summaries
 
-    rows, data = study.dataset.rows, {}
-    for column in (*rows.columns, rows.group, rows.cluster) if rows is not None else ():
-        if column is not None and column.origin.file == source.name and len(column):
-            first, last = (
-                (column.rows, column.rows + len(column) - 1)
-                if isinstance(column.rows, int)
-                else (column.rows[column.codes > 0].min(), column.rows.max())
-            )
-            span, numbers = data.get(column.origin.sheet, (range(first, first), set()))
-            data[column.origin.sheet] = (
-                range(max(min(span.start, int(first) - 1), 0), max(span.stop, int(last) + 1)),
-                numbers | {column.number},
-            )
     recipe = recipe_of(source)
-    return replace(study, summaries=summaries(source, data, recipe and recipe[2]), reported_source=_file(source))
+    found = summaries(source, _data_cells(study, source), recipe[2] if recipe else None)
+    return replace(study, summaries=found, reported_source=_file(source))
 
 
 def with_own_claims(study: Study, sources: Sequence[Source]) -> Study:
@@ -163,9 +190,12 @@ def with_reported_file(study: Study, path: Path, sources: Sequence[Source] = ())
 def reported_text(data: bytes, name: str) -> str:
     from fourfold.data.delimited import decoded
 
-    if (
-        len(data) > 2 * MAX_REPORTED
-        or len(text := data.decode() if data.isascii() else decoded(data, name)) > MAX_REPORTED
-    ):
+    is_cut_short = len(data) > 2 * MAX_REPORTED  # UTF-16 takes two bytes a character
+    text = (
+        data.decode("ascii", "replace")
+        if is_cut_short or (data.isascii() and b"\0" not in data)
+        else decoded(data, name)
+    )
+    if len(text) > MAX_REPORTED:
         raise InputError(f"{name}: the reported text is past the limit of 5 MB. Give only the part with the results.")
     return re.sub(r"\r\n?", "\n", text)
