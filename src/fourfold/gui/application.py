@@ -59,7 +59,7 @@ def run_window(files: Sequence[Path]) -> int:
     application = QApplication.instance() or _Application(["fourfold"])
     application.setApplicationName("fourfold")
     QApplication.setDesktopFileName("fourfold")
-    sys.setswitchinterval(0.001)  # a worker then holds up each repaint for less
+    sys.setswitchinterval(0.0002)  # a worker then holds up each repaint for less
     window = start(files)
     if isinstance(application, _Application):
         application.window = window

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -186,7 +187,8 @@ class Document(QObject):
         study = self.what_if or self.study
         known = next((own for own in (self.kept_results, *self.every) if own.study.dataset is study.dataset), None)
         at_once = bool(known) or is_quick(study) or _moves_only_threshold(self.kept_results.study, study)
-        self.tasks.run("results", "Counting", lambda: prepared(study, known), self._show, self._give_up, at_once)
+        work = partial(Results, study) if at_once and not known else partial(prepared, study, known)
+        self.tasks.run("results", "Counting", work, self._show, self._give_up, at_once)
 
     def _give_up(self, reason: str) -> None:
         """Goes back to the last state that has results, so that the screen never shows one study as another."""

@@ -80,7 +80,11 @@ class Scores:
     def cut(self, threshold: Fraction, inclusive: bool) -> int:
         """How many entries are called positive. A score equal to the threshold is, if `inclusive`."""
 
+        nearest = float(threshold)
+
         def is_negative(entry: int) -> bool:
+            if self.values[entry] != nearest:  # rounding keeps order, so floats that differ settle it
+                return bool(self.values[entry] > nearest) == self.lower_is_positive
             score = self.exact(entry)
             return not inclusive if score == threshold else (score > threshold) == self.lower_is_positive
 

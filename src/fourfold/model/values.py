@@ -1,6 +1,5 @@
 """The three kinds of value (exact, approximate, undefined), and how numbers are read and shown."""
 
-import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
@@ -61,15 +60,19 @@ def parse_count(text: str) -> int:
     return int(number)
 
 
+def _units(number: Fraction | float, places: int) -> int:
+    """The number in units of its last place. Halves go away from zero, as on paper."""
+    top, bottom = number.as_integer_ratio()
+    size: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return -size if top < 0 else size
+
+
 def rounded(number: Fraction | float, places: int) -> Fraction:
-    """Halves go away from zero, as on paper."""
-    exact = Fraction(number)
-    size = Fraction(math.floor(abs(exact) * 10**places + Fraction(1, 2)), 10**places)
-    return -size if exact < 0 else size
+    return Fraction(_units(number, places), 10**places)
 
 
 def decimal(number: Fraction | float, places: int = 4) -> str:
-    units = int(rounded(number, places) * 10**places)
+    units = _units(number, places)
     whole, rest = divmod(abs(units), 10**places)
     return f"{'-' if units < 0 else ''}{whole}" + (f".{rest:0{places}}" if places else "")
 
@@ -94,7 +97,7 @@ def short(value: Value, places: int = 4) -> str:
     """The decimal alone, for columns of figures."""
     if isinstance(value, Undefined):
         return "undefined"
-    if value and -1 < value * 10**places < 1:
+    if value and abs(float(value)) < 10**-places:
         return f"{float(value):.2e}"
     if isinstance(value, Fraction) and value.denominator == 1 and abs(value) > 1:
         return str(value)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QByteArray, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -81,6 +81,7 @@ def _keep_headings_with_text(document: QTextDocument, page_height: float) -> Non
 
 def as_pdf(blocks: Iterable[Block], title: str) -> bytes:
     _application()
+    QEventLoop()  # gives a worker thread the dispatcher that the text layout's timers need
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
