@@ -38,6 +38,10 @@ def test_raters_may_spell_an_id_differently(file):
     assert agree(file(b"id,who,said\nA1,p,y\na1,p,n\nA1,q,y\na1,q,n\n"), **LONG).table == [[1, 0], [0, 1]]
 
 
+def test_a_slip_in_a_raters_name_is_pointed_out(file):
+    assert noted(agree(file(f"id,who,said|{RATINGS}|5,p.,y"), **LONG), "'p.' in B10 may be a slip for 'p'")
+
+
 def test_trials_compare_each_rater_with_themself(file):
     path = file("id,who,run,said|1,p,1,y|1,p,2,y|2,p,1,n|2,p,2,n|1,q,1,y|1,q,2,n|2,q,1,n|2,q,2,n")
     result = agree(path, **LONG, trial="run")

@@ -124,6 +124,16 @@ def test_subtotals_are_found_anywhere(file, suffix):
     assert result.rows.read == 401
 
 
+@pytest.mark.parametrize("units", [",(y/n),(y/n)", "Item number,Is it sound?,Is it sound?", "-,-,-"])
+def test_a_second_line_of_the_header_is_not_counted(file, units):
+    result = agree(file(f"item,first,second|{units}|{WORDS}"), **AB)
+    assert (cells(result), excluded(result)) == (tallied(WORDS), {"note below the header": ["B2"]})
+
+
+def test_the_word_total_in_a_comment_makes_no_total(file):
+    assert agree(file(f"item,first,second,comment|{CODES}|8,99,1,total mess"), **AB).n == 8
+
+
 def test_a_repeated_header_is_not_counted(file):
     result = agree(file(f"{sheet(WORDS)}||{sheet(WORDS)}"), **AB)
     assert (result.n, excluded(result)) == (14, {"repeated header": ["B10"]})

@@ -1,6 +1,6 @@
 """Each layout's way from sheets to one entry per item."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -13,6 +13,7 @@ from fourfold.data.join import grouped, in_step, item_numbers, positions_of, wit
 from fourfold.data.layout import Layout
 from fourfold.data.rows import BLANK, MAX_RATINGS, Column, Ints, Rows
 from fourfold.data.sheet import Sheet
+from fourfold.data.suspects import find_suspects
 from fourfold.errors import InputError, quoted
 from fourfold.model.panel import MAX_RATERS
 from fourfold.model.values import MAX_COUNT, parse_count
@@ -175,6 +176,15 @@ def _file_per_rater(parts: list[Extract], layout: Layout) -> Rows:
     return replace(rows, ids=ids, group=group, cluster=cluster)
 
 
+def _doubtful_names(raters: Column) -> Iterator[str]:
+    """A slip in a name would otherwise add a rater unnoticed."""
+    for suspect in find_suspects(dict(zip(raters.spellings[2:], raters.counts[2:].tolist(), strict=True))):
+        if suspect.meant:
+            cell = raters.cell(raters.first(raters.spellings.index(suspect.label)))
+            doubt = f"{quoted(suspect.label)} in {cell} may be a slip for {quoted(suspect.meant)}"
+            yield f"{doubt}; it is counted as another rater"
+
+
 def _with_raters(part: Extract, layout: Layout) -> Extract:
     part = with_ids(part.without_empty_rows())
     for name in filter(None, (layout.by, layout.trial)):
@@ -183,6 +193,7 @@ def _with_raters(part: Extract, layout: Layout) -> Extract:
         if len(part.keys[name].spellings) - 2 > MAX_RATERS:
             message = f"{quoted(name)} names more than {MAX_RATERS:,} raters, which is the limit. Is it the ID column?"
             raise part.sheet.origin.error(message)
+    part.notes = [*part.notes, *_doubtful_names(part.keys[layout.by or ""])]
     return part
 
 

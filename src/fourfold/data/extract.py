@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
@@ -170,13 +171,17 @@ def _without_summaries(found: Extract, start: int) -> tuple[Extract, set[int]]:
     footer = [end + i for i, row in enumerate(tail[kept:]) if filled(row)]
     seen = [*body[: max(end - kept, 0)], *tail[:kept], *tail[kept:][:2]]
     inner = _subtotals(sheet, pattern.without(tail[kept + 2 :]), seen, range(start, start + end))
+    top = body[: min(2, end // 5)]  # with fewer rows, a label used once proves nothing
+    headings = [start + i for i, _ in enumerate(takewhile(pattern.without(top).is_subheading, top))]
+    inner = [row for row in inner if row not in headings]
     last = start + end - 1
     if kept and is_named_as_summary(tail[kept - 1]) and last not in inner:
         name = quoted(filled(tail[kept - 1])[0])
         found.notes.append(f"{sheet.origin}: row {last + 1} begins {name} but holds ratings, so it was read as data")
     found = found.without(np.array(footer, int), "totals or notes below the data")
     found = found.without(np.array(inner, int) - start, "subtotal")
-    return found, {*inner, *(start + item for item in footer)}
+    found = found.without(np.array(headings, int) - start, "note below the header")
+    return found, {*headings, *inner, *(start + item for item in footer)}
 
 
 def _header_notes(sheet: Sheet, header: Header, request: Request) -> list[str]:

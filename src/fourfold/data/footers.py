@@ -15,6 +15,7 @@ from fourfold.data.sheet import Grid
 
 Row = Sequence[str]
 TOTAL_WORD = r"(?i)\b(sub-?totals?|totals?|totale|totaal|sum|summe|gesamt\w*|ergebnis)\b"
+_TOTAL_WORD = re.compile(TOTAL_WORD)
 _SUMMARY = re.compile(
     r"((grand|column) totals?|sub-?totals?|totals?|totale|totaal|sums?|summe|gesamt\w*|σ|count|mean|average|avg|median"
     r"|mode|min(imum)?|max(imum)?|sd|std|stdev|(cohen['’]?s )?kappa|κ|(percent |% )?agreement|accuracy|auc"
@@ -32,7 +33,8 @@ def is_named_as_summary(row: Row) -> bool:
 
 
 def mentions_total(row: Row) -> bool:
-    return bool(re.search(TOTAL_WORD, " ".join(row)))
+    """As a row's name, such as `Batch 7 total`, and not in a sentence."""
+    return any(_TOTAL_WORD.search(cell) and len(cell.split()) <= 4 for cell in row)
 
 
 def _reads_as_note(text: str) -> bool:
@@ -112,10 +114,10 @@ class Pattern:
     def is_summary(self, row: Row, is_set_apart: bool = False) -> bool:
         lead, ratings = _lead(row), self._ratings(row)
         is_off_scale = any(map(self._is_off_scale, ratings))
+        if self._has_id(row):  # a formula may have numbered the totals too
+            return is_off_scale and any(_TOTAL_WORD.fullmatch(cell.strip()) for cell in row)
         if is_off_scale and (mentions_total(row) or _EVERYDAY_SUMMARY.match(lead)) and lead not in self._known:
-            return mentions_total(row) or not self._has_id(row)
-        if self._has_id(row):
-            return False
+            return True
         if self._adds_up(row):
             return True
         if lead in self._known:
@@ -152,6 +154,12 @@ class Pattern:
         if self.numbering and not re.search(r"\d", cell_at(row, self.numbering.column)):
             return any(is_odd) or not self._known.intersection(ratings)
         return all(map(self._is_other_kind, ratings)) and not has_score
+
+    def is_subheading(self, row: Row) -> bool:
+        """For a row just below the header: units, or a question's wording, with no ID and no rating used elsewhere."""
+        if self.numbering is None or not filled(row) or is_number(cell_at(row, self.numbering.column)):
+            return False
+        return self._known.isdisjoint(self._ratings(row)) and self._is_remark(row)
 
     def _is_cross_table(self, block: Grid) -> bool:
         """Labels along the top, and the same labels down the side with counts beside them."""
