@@ -13,6 +13,7 @@ from fourfold.model.values import Undefined, Value, parse_decimal
 
 NO_VALUE = r"NaN|nan|NAN|NA|N/A|n/a|null|None|[-+]?Inf(?:inity)?|inf|undefined|#DIV/0!|#N/A|#NUM!|#VALUE!"
 NEGATIVE_CLASS = "\0negative"  # stands for its name, where a printout speaks only of "controls"
+_LARGEST = 10**300  # no float is much larger, so nothing larger was computed
 _FLOAT_NOISE = Fraction(1, 10**12)  # the last digits of a float printed in full carry no information
 
 
@@ -41,7 +42,7 @@ class Printed:
             return None
         digits, _, exponent = body.lower().replace(",", ".").partition("e")
         unit = Fraction(10) ** (int(exponent or 0) - len(digits.partition(".")[2]))
-        return cls(text, value * scale, unit * scale, relation)
+        return cls(text, value * scale, unit * scale, relation) if max(abs(value), unit) < _LARGEST else None
 
     @property
     def is_ratio(self) -> bool:

@@ -75,13 +75,19 @@ def _by_order(phrases: list[str], count: int, vocabulary: Vocabulary) -> list[li
     return stacks[-count:] if len(stacks) >= count else []
 
 
+def _without_footnote(text: str, vocabulary: Vocabulary) -> Meaning | None:
+    """A copied table runs a footnote's raised letter into its heading, as in "Approximate Tb"."""
+    meaning = vocabulary.meaning(text[:-1]) if " " in text and text.endswith(tuple("abcd")) else None
+    return meaning if meaning and not meaning.statistic else None
+
+
 def _understood(stack: list[str], vocabulary: Vocabulary) -> Heading:
     """A wrapped heading is read whole if it can be, and otherwise without its upper lines."""
     for start in range(len(stack)):
         text = " ".join(stack[start:])
         if (category := vocabulary.category(text)) is not None:
             return text, Meaning(category=category)
-        meaning = vocabulary.meaning(text)
+        meaning = vocabulary.meaning(text) or _without_footnote(text, vocabulary)
         if meaning and not (start and meaning.statistic == "n" and "valid" not in stack[start - 1].casefold()):
             return text, meaning
     return " ".join(stack[-1:]), None

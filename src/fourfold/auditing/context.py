@@ -100,9 +100,9 @@ class Context:
         """Two numbers for one interval are its limits, and so are two in brackets after an estimate."""
         numbers = line.numbers
         for before, one, other in zip(numbers, numbers[1:], numbers[2:], strict=False):
-            if not (owner := found.get(before)) or owner.is_count:
-                continue
             is_bracketed = _are_bracketed(line, before, one, other)
+            if not (owner := found.get(before, found.get(one) if is_bracketed else None)) or owner.is_count:
+                continue
             if owner.part == "interval" and (is_bracketed or found.get(one) == found.get(other) == owner):
                 # "Kappa (95% CI)" stands over the estimate as well as its limits.
                 found[before], found[one] = replace(owner, part="value", method=""), owner

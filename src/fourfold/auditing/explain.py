@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from itertools import islice
 
@@ -43,7 +44,7 @@ INTAKE: list[Mistake] = [intake.missing_policy, intake.label_variants, intake.he
 # Each tier is simpler than the next. Guesses within one fit equally well.
 TIERS: list[list[Mistake]] = [
     [slips.wrong_total, faults.package_fault, *CONVENTIONS, *INTAKE],
-    [slips.truncation, mistakes.other_statistic, slips.early_rounding],
+    [slips.truncation, slips.early_rounding, mistakes.other_statistic],
     [intake.category_left_out, searches.group_left_out, slips.mistyped_count, slips.mistyped_figure],
     [searches.runs_of_rows],
     [searches.printed_table, searches.single_row, mistakes.any_category_order],
@@ -67,7 +68,7 @@ def _reach(case: Case, target: Target) -> tuple[float, float] | None:
     The miss itself sets the scale: many mistakes move a figure a little, so a near miss is easily hit by one of them.
     """
     true, printed = case.truth.predicts(target), target.printed
-    if true is None or isinstance(true, Undefined) or printed.value is None or abs(printed.value) > 1e300:
+    if true is None or isinstance(true, Undefined) or printed.value is None:
         return None
     least = _NEAR_MISS * float(printed.unit)
     if target.part in ("se", "p"):
@@ -99,7 +100,15 @@ class _Search:
         self.case, self.one_hit, self.tried = case, _chance_of_one_hit(case), 0
         self.lead = case.wrong[0] if case.wrong else None
         self.reach = _reach(case, self.lead) if self.lead else None
-        self.predictions: set[object] = set()
+        # Guesses that print the same are one chance, and one that prints the right figure is none.
+        self.predictions = {self._as_printed(self.reach[0])} if self.reach else set()
+
+    def _as_printed(self, value: Fraction | float, is_cut_off: bool = False) -> float:
+        unit = self.case.wrong[0].printed.unit
+        if not unit or len(self.case.wrong) > 1:
+            return float(value)
+        units = Fraction(value) / unit
+        return int(units) if is_cut_off else round(units)
 
     def _is_rival(self, scenario: Scenario) -> bool:
         """Whether this guess was a fresh chance to hit the wrong figure."""
@@ -108,10 +117,7 @@ class _Search:
         value = scenario.predicts(self.lead)
         if value is None or isinstance(value, Undefined) or abs(float(value) - self.reach[0]) > self.reach[1]:
             return False
-        unit = self.lead.printed.unit
-        key: object = value
-        if unit and len(self.case.wrong) == 1:  # guesses that print the same are one chance
-            key = int(value / unit) if scenario.truncates else round(value / unit)
+        key = self._as_printed(value, scenario.truncates)
         if key in self.predictions or self.case.truth.predicts(self.lead) == value:
             return False
         self.predictions.add(key)

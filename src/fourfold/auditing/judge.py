@@ -104,6 +104,11 @@ class Scenario:
 
     def answers(self, target: Target) -> Iterator[Answer]:
         """By every recognised method, the likeliest first."""
+        if self.habits.undefined_is_zero and target.part != "value":
+            # An error or a limit is not worked out from the 0 that stands in for its estimate.
+            for answer in replace(self, habits=replace(self.habits, undefined_is_zero=False)).answers(target):
+                yield replace(answer, value=Fraction(0)) if isinstance(answer.value, Undefined) else answer
+            return
         meaning = target.claim.meaning
         for name, category in filter(None, (self._locate(name, target) for name in target.names)):
             figures = self.figures(category, meaning.level)
@@ -111,16 +116,19 @@ class Scenario:
             entries.sort(key=target.rank)
             for entry in entries:
                 yield Answer(entry, figures, figures[entry.name])
-            if target.part not in ("lower", "upper"):
-                continue
-            z = _ROUNDED_Z.get(figures.sample.settings.confidence)
-            for entry in entries:
-                value, low = figures[entry.name], 0 if CATALOGUE[name].counted or name == "auc" else -1
-                if not isinstance(value, Undefined) and not low <= value <= 1 and "ratio" not in CATALOGUE[name].title:
-                    yield Answer(entry, figures, Fraction(min(max(value, low), 1)), "clipped")
-                if z and target.printed.unit < Fraction(1, 100):
-                    rounded = self.figures(category, meaning.level, z)
-                    yield Answer(entry, rounded, rounded[entry.name], f"z = {z}")
+            for entry in entries if target.part in _EXTREMES else ():
+                yield from self._twisted(target, entry, category)
+
+    def _twisted(self, target: Target, entry: Statistic, category: int | None) -> Iterator[Answer]:
+        """A limit that was clipped to its range, or that used a rounded z."""
+        level, base = target.claim.meaning.level, CATALOGUE[entry.of]
+        figures = self.figures(category, level)
+        value, low = figures[entry.name], 0 if base.counted or base.name == "auc" else -1
+        if not isinstance(value, Undefined) and not low <= value <= 1 and "ratio" not in base.title:
+            yield Answer(entry, figures, Fraction(min(max(value, low), 1)), "clipped")
+        if (z := _ROUNDED_Z.get(figures.sample.settings.confidence)) and target.printed.unit < Fraction(1, 100):
+            rounded = self.figures(category, level, z)
+            yield Answer(entry, rounded, rounded[entry.name], f"z = {z}")
 
     def fitting(self, target: Target) -> Iterator[Answer]:
         printed = self.misprint[1] if self.misprint and self.misprint[0] is target.claim else target.printed

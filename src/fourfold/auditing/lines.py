@@ -19,10 +19,11 @@ _DIGITS = rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?(?![\d.,]\d)|\d+\.\d+|\.\d
 _RELATION = r"(?:[<≤≥]|(?<![-=])>)=?\s?"  # but "->" and "=>" are arrows
 _SIGN = r"(?<![\d%])(?<![\d%] )[-−–]|(?<=[\d%] )[-−](?=[\d.])"  # but a dash after a number may start a range
 _EXPONENT = r"[eE][-+−]?\d+|\s?[×x]\s?10\^?[-−]\d+"
+_END = r"(?:(?![^\W_]|\.\d)(?: {0,12}%(?![-\w]))?|(?<=[.,]\d{3})(?=[a-d](?:\s|$)))"  # or a footnote's letter
 
 
 def _number_pattern(digits: str) -> re.Pattern[str]:
-    number = rf"(?:{_RELATION}|(?<![\w.]))(?:{_SIGN})?{digits}(?:{_EXPONENT})?(?![^\W_]|\.\d)(?: {{0,12}}%(?![-\w]))?"
+    number = rf"(?:{_RELATION}|(?<![\w.]))(?:{_SIGN})?{digits}(?:{_EXPONENT})?{_END}"
     return re.compile(rf"{number}|(?<![\w/])(?:{NO_VALUE})(?![\w/])")
 
 
@@ -82,12 +83,19 @@ class Line:
         return bool(_ECHO.match(self.text))
 
     @cached_property
+    def _candidates(self) -> list[re.Match[str]]:
+        text = "" if self.is_echo else _blanked(_GLOSS, _blanked(LEVEL, self.text))
+        return list((_NUMBER_WITH_COMMA if self.decimal_comma else _NUMBER).finditer(text))
+
+    @cached_property
     def numbers(self) -> list[Number]:
-        if self.is_echo:
-            return []
-        text = _blanked(_GLOSS, _blanked(LEVEL, self.text))
-        matches = (_NUMBER_WITH_COMMA if self.decimal_comma else _NUMBER).finditer(text)
-        return [Number(printed, *match.span()) for match in matches if (printed := Printed.parse(match[0]))]
+        return [Number(printed, *match.span()) for match in self._candidates if (printed := Printed.parse(match[0]))]
+
+    @property
+    def has_stray_figure(self) -> bool:
+        """Whether something like a figure, such as "0.63x" or "1e999", could not be taken as a number."""
+        decimals = 0 if self.is_echo else len(re.findall(r"\.\d", _blanked(LEVEL, self.text)))
+        return len(self._candidates) > len(self.numbers) or decimals > sum("." in own[0] for own in self._candidates)
 
     def between(self, one: Number, other: Number) -> str:
         return self.text[one.end : other.start]
@@ -117,7 +125,7 @@ def _separator(line: str, previous: tuple[str, int]) -> tuple[str, int]:
     if previous[0] and line.count(previous[0]) == previous[1]:
         return previous
     for separator in ",;":
-        if separator in line and not re.search(rf"{separator} |\d{separator}\d|[:=(]", line):
+        if separator in line and not re.search(rf"{separator} |\d{separator}\d|[:=]|\([^()]*([,;(]|$)", line):
             return separator, line.count(separator)
     return "", 0
 

@@ -106,11 +106,11 @@ class _Reader:
             context.begin(None, line.text)
 
 
-def _line_number(line: Line, _: Number) -> str:
+def _line_number(line: Line, _: Number | None) -> str:
     return f"line {line.number}"
 
 
-Locator = Callable[[Line, Number], str]
+Locator = Callable[[Line, Number | None], str]
 
 
 def _record(printout: Printout, line: Line, found: Found, meanings: Mapping[str, str], where: Locator) -> None:
@@ -126,8 +126,9 @@ def _record(printout: Printout, line: Line, found: Found, meanings: Mapping[str,
             unread.append(claim.where)
     if len(line.raw) > LONGEST_LINE:
         printout.unread.append(f"line {line.number}: only its first {LONGEST_LINE:,} characters were read")
-    elif unread:
-        printout.unread.append(f"{unread[0]}: {' '.join(line.raw.split())[:200]}")
+    elif unread or line.has_stray_figure:
+        place = unread[0] if unread else where(line, None)
+        printout.unread.append(f"{place}: {' '.join(line.raw.split())[:200]}")
 
 
 def read_text(

@@ -16,7 +16,7 @@ _OVER_ALL = re.compile(
 )
 # What follows a figure that is a target or a band of a verbal scale, and not a result.
 _CRITERION = re.compile(
-    r"(?i)\s?(to|[-–])\s?0?[.,]\d|\s(or (more|less|higher|lower|above|below|greater|better)|indicates?\b|"
+    r"(?i)\s?(to|[-–])\s?0?[.,]\d|\s(or (more|less|higher|lower|above|below|greater|better)|"
     r"(is|are|was|were) (considered|regarded|deemed|interpreted|required|needed))"
 )
 _WORKING = re.compile(r"=[\s\d.,%]*[-+−×*/(][-+−×*/()\s\d.,%²]*(?==)")
@@ -98,7 +98,8 @@ class SentenceReader:
             return False
         if meaning.is_count:
             return number.printed.text.endswith("%")
-        if (position and not meaning.statistic) or _CRITERION.match(line.after(number)):
+        is_assigned = label.rstrip().endswith(("=", ":"))
+        if (position and not meaning.statistic) or (not is_assigned and _CRITERION.match(line.after(number))):
             return True
         # Several bare numbers after one label are for classes or models that we cannot tell apart.
         return bool(following) and not line.between(number, following[0]).strip(" |\t")

@@ -92,6 +92,10 @@ def _slips(digits: str, freely: bool) -> Iterator[str]:
             yield digits[:i] + digits[i + 1] + digits[i] + digits[i + 2 :]
 
 
+def _has_places(text: str, places: int) -> bool:
+    return parse_decimal(text) is not None and len(text.partition(".")[2]) == places
+
+
 def mistyped_figure(case: Case, scenario: Scenario, freely: bool = False) -> Iterator[Guess]:
     if len(case.wrong) != 1 or case.wrong[0].is_count or case.wrong_tables:
         return
@@ -104,11 +108,12 @@ def mistyped_figure(case: Case, scenario: Scenario, freely: bool = False) -> Ite
     meant = decimal(value, places)
     other_sign = meant.removeprefix("-") if meant.startswith("-") else f"-{meant}"
     variants = [*_slips(meant, freely)] if freely else [*_slips(meant, freely), other_sign]
-    variants = [text for text in dict.fromkeys(variants) if text != meant and len(text.partition(".")[2]) == places]
+    variants = [text for text in dict.fromkeys(variants) if text != meant and _has_places(text, places)]
     if any(Fraction(text) == printed.value for text in variants) and (right := Printed.parse(meant)):
         text = f"{target.claim.printed.text} ({target.claim.where}) is a slip of the keys for {meant}."
         misprinted = replace(scenario, misprint=(target.claim, right))
-        as_near = sum(abs(Fraction(own) - value) <= 2 * abs(printed.value - value) for own in variants)
+        reach = 2 * abs(printed.value - Fraction(meant))
+        as_near = sum(abs(Fraction(own) - Fraction(meant)) <= reach for own in variants)
         yield Guess("typo", misprinted, text, "Copy the figure again, or link it by a formula.", tried=as_near)
 
 

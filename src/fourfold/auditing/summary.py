@@ -145,7 +145,9 @@ def _read_run(sheet: str, cells: Cells, columns: list[int], categories: Sequence
     rows = sorted(filled | {i - 1 for i in filled})  # one blank line stands for each gap
     text = "\n".join("\t".join(_as_printed(cells.get((i, j), Cell(""))) for j in columns) for i in rows)
 
-    def where(line: Line, number: Number) -> str:
+    def where(line: Line, number: Number | None) -> str:
+        if number is None:
+            return f"{sheet}, row {rows[line.number - 1] + 1}"
         place = rows[line.number - 1], columns[line.raw.count("\t", 0, number.start)]
         if not cells[place].formula and cells[place].number_format:  # only xlsx files tell either
             typed.add(_address(sheet, *place))

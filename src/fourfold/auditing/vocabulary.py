@@ -34,6 +34,7 @@ _FILLER_WORDS = """
     interrater rater raters reliability observed final mean for percent percentage pct asymptotic asymp approximate
     approx normal cohen cohens metric estimator reached achieved gave showed giving equal about approximately only
     good high moderate substantial fair poor excellent slight level class point
+    they both coders reviewers annotators readers
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _STARTS_ASIDE = frozenset(["between", "for", "in", "on", "across", "among", "against", "over", "from", "of", "at"])
@@ -60,7 +61,7 @@ _PARTS = {
     "pr chisq; exact p; exact p value; sig 2 tailed; exact sig 2 tailed; exact pr s; "
     "sig 2 sided; exact sig 2 sided; significance 2 sided",
 }
-_QUALIFIER = re.compile(r"(?i)macro|micro|weight|avg|average|class|^mean")
+_QUALIFIER = re.compile(r"(?i)macro|micro|weight|avg|average|class|^mean|1-(tailed|sided)")
 _NULL_ERRORS = ("aseunderh0", "senull", "nullse", "seunderh0", "ase0", "stdkappa0", "nullstandarderror")
 ASIDES = ("df", "raters", "ratingspersubject", "numberofratingcategories", "numberofraters", "threshold", "categories")
 

@@ -97,7 +97,7 @@ class Runner:
             for line in code.splitlines():
                 if echo:
                     print(">>>", line)
-                exec(compile(line, "<stdin>", "single"), names)  # noqa: S102 - the fixed calls of printers.py
+                exec(compile(line, "<stdin>", "single"), names)
         return out.getvalue()
 
     def pspp(self, code, study, echo):

@@ -1,0 +1,29 @@
+"""The probe, on what scikit-learn and R really printed for it."""
+
+from pathlib import Path
+
+import pytest
+
+from fourfold.auditing.probe import conventions
+
+TOPICS = ["Blanks", "Axes", "Positive class", "Threshold", "AUC ties", "Category order", "Weights", "Undefined values"]
+
+
+@pytest.mark.parametrize(
+    ("name", "departures"),
+    [
+        # The script used score > 0.5 and quadratic weights; scikit-learn sorts labels and prints 0 for 0/0.
+        ("scikit-learn", {"Threshold", "Category order", "Weights", "Undefined values"}),
+        # caret takes the first level, "no", as positive, and irr sorts levels as text.
+        ("r", {"Positive class", "Category order"}),
+    ],
+)
+def test_every_convention_is_told(name, departures):
+    found = conventions((Path(__file__).parent / "probes" / f"{name}.txt").read_text(encoding="utf-8"))
+    assert [own.topic for own in found if own.finding] == TOPICS
+    assert {own.topic for own in found if not own.is_standard} == departures
+
+
+@pytest.mark.parametrize("text", ["", "no figures here", "sensitivity 0.1234\nAUC 0.4321"])
+def test_nothing_is_told_without_evidence(text):
+    assert not any(own.finding for own in conventions(text))
