@@ -106,6 +106,12 @@ def test_a_doubtful_last_row_is_mentioned(file):
     assert noted(agree(file(f"{sheet(named(GRADES))}|Median,3,3"), **AB), "row 9 begins 'Median'")
 
 
+@pytest.mark.parametrize("last", ["total", "not at all sure about it"])
+def test_a_single_column_keeps_its_odd_last_label(file, last):
+    paths = (file(f"said|none|partial|none|{last}|Source: the laboratory", name) for name in ("a.csv", "b.csv"))
+    assert cells(agree(*paths, rating="said"))[last, last] == 1
+
+
 def test_scores_after_a_spacer_are_data(file):
     reference = file("id,actual|1,1|2,1|3,0|4,0", "reference.csv")
     scores = file("id,score|1,0.8|2,0.4||3,0.7|4,0.3|Mean,0.55", "scores.csv")

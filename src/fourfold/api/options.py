@@ -8,13 +8,13 @@ from dataclasses import fields, replace
 from fractions import Fraction
 from typing import Any
 
-from fourfold.data.address import column_letters
+from fourfold.data.address import Origin, cell_name, column_letters
 from fourfold.data.counts import typed_table
 from fourfold.data.dataset import Dataset
 from fourfold.data.labels import Rules
 from fourfold.data.layout import Layout
 from fourfold.data.load import open_sources
-from fourfold.data.sheet import cell_text, sheet_of_columns
+from fourfold.data.sheet import cell_text, sheet_of_columns, sheet_of_rows
 from fourfold.data.source import Source
 from fourfold.errors import InputError, listing, quoted
 from fourfold.model.limits import Limit
@@ -113,6 +113,23 @@ def _is_frame(value: Any) -> bool:
     return hasattr(value, "columns") or isinstance(value, Mapping)
 
 
+def _is_cross_table(value: Any) -> bool:
+    """As `pandas.crosstab` gives: both axes are named, and have labels in common."""
+    axes = list(getattr(value, "axes", ()))
+    return len(axes) == 2 and all(axis.name is not None for axis in axes) and bool(axes[1].isin(axes[0]).any())
+
+
+def _refuse_out_of_step(columns: Sequence[Any]) -> None:
+    """Sequences pair by position, which is wrong for pandas series of the same items in different orders."""
+    indexes = [values.axes[0] for values in columns if hasattr(values, "axes")]
+    for index in indexes[1:]:
+        if not index.equals(indexes[0]) and index.isin(indexes[0]).all():
+            raise InputError(
+                "The series have the same index in different orders. Sort them alike; "
+                "or, to pair them by position, pass their values."
+            )
+
+
 def _is_sequence(value: Any) -> bool:
     """Sets and mappings have no order to pair by."""
     return isinstance(value, Sized) and not isinstance(value, str | bytes | Set | Mapping)
@@ -154,6 +171,11 @@ def _named_sequences(data: Sequence[Any], options: dict[str, Any], has_reference
 def _in_memory(data: Sequence[Any], options: dict[str, Any], has_reference: bool) -> Source:
     """Sequences, or a data frame, as one sheet. The options are changed to name its columns."""
     options["header"] = 1
+    if len(data) == 1 and _is_cross_table(data[0]):
+        # A named corner shows that the first row and column are labels, even where they are numbers.
+        rows = [["counts", *data[0].columns], *map(list, data[0].itertuples())]
+        options["range"] = f"A1:{cell_name(len(rows) - 1, len(rows[0]) - 1)}"
+        return Source("data", lambda _: sheet_of_rows(Origin(), rows))
     if len(data) == 1 and _is_frame(data[0]):
         frame = data[0]
         named = [(str(name), frame[name]) for name in getattr(frame, "columns", frame)]
@@ -163,6 +185,7 @@ def _in_memory(data: Sequence[Any], options: dict[str, Any], has_reference: bool
         named = _named_sequences(data, options, has_reference)
     if len({len(own) for _, own in named}) > 1:
         raise InputError(f"The columns differ in length: {listing(f'{name} has {len(own):,}' for name, own in named)}.")
+    _refuse_out_of_step([own for _, own in named])
     return Source("data", lambda _: sheet_of_columns(named))
 
 

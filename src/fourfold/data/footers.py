@@ -123,14 +123,26 @@ class Pattern:
         if lead in self._known:
             return False
         if len(filled(row)) == 1:
-            is_long_label = bool(ratings) and not self._is_other_kind(lead) and not lead.startswith(("#", "*"))
-            is_note = _reads_as_note(lead) and not is_long_label and not is_missing_by_default(lead)
-            return is_note or is_named_as_summary(row)
+            return self._is_note(row, is_set_apart)
         if is_named_as_summary(row):
             return is_off_scale or self._is_out_of_line(row) or self._holds_figures(row, is_set_apart)
         if mentions_total(row):
             return self._is_out_of_line(row) and all(map(is_number, ratings))
         return self.numbering is not None and bool(ratings) and all(map(self._is_off_scale, ratings))
+
+    def _is_note(self, row: Row, is_set_apart: bool) -> bool:
+        """For a row with one cell."""
+        text = _lead(row)
+        if is_missing_by_default(text):
+            return False
+        if text.startswith(("#", "*")) or (is_named_as_summary(row) and not text.isalpha()):
+            return True
+        if not self._ratings(row):
+            return _reads_as_note(text) or is_named_as_summary(row)
+        is_whole_item = len(self.labels) + len(self.scores) == 1 and not self._is_out_of_line(row)
+        if is_whole_item and not (is_set_apart or self._grades):  # a long label looks just like this
+            return False
+        return is_named_as_summary(row) or (_reads_as_note(text) and self._is_other_kind(text))
 
     def _holds_figures(self, row: Row, is_set_apart: bool) -> bool:
         """For a row that begins with a word such as Total, which may be an item's name or a rating."""
@@ -189,7 +201,9 @@ def footer_rows(tail: Grid, pattern: Pattern) -> int:
     end = len(tail)
     while end:
         last = end - 1
-        is_set_apart = (last > 0 and is_break(tail[last - 1])) or any(map(is_named_as_summary, tail[end : end + 1]))
+        follows_gap = last > 0 and not filled(tail[last - 1])
+        neighbours = [*tail[:last][-1:], *tail[end : end + 1]]
+        is_set_apart = follows_gap or any(is_named_as_summary(row) and len(filled(row)) > 1 for row in neighbours)
         if not filled(tail[last]) or pattern.without(tail[last:]).is_summary(tail[last], is_set_apart):
             end = last
             continue

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from fourfold.data.extract import Extract
-from fourfold.data.labels import is_missing_by_default, label_key, number_in, tidy
+from fourfold.data.labels import is_missing_by_default, label_key, sort_key, tidy
 from fourfold.data.rows import BLANK, NUMBER, Column, Ints, narrowest
 from fourfold.errors import InputError, listing, quoted
 
@@ -16,16 +16,17 @@ _PARTS = " / "
 
 def grouped(column: Column) -> Column:
     """A column of rater or group names with one code for each name, in sorted order."""
-    names: dict[str, str] = {}
-    for spelling, count in zip(column.spellings, column.counts.tolist(), strict=True):
-        if count and label_key(spelling):
-            names.setdefault(label_key(spelling), tidy(spelling))
-    order = sorted(names, key=lambda key: ((number := number_in(key)) is None, number or 0, key))
+    keys = list(map(label_key, column.spellings))
+    used: dict[str, list[str]] = {}
+    for key, spelling, count in zip(keys, column.spellings, column.counts.tolist(), strict=True):
+        if count and key:
+            used.setdefault(key, []).append(spelling)
+    order = sorted(used, key=sort_key)
     codes = {key: code for code, key in enumerate(order, BLANK + 1)}
-    lookup = narrowest(
-        np.array([codes.get(label_key(spelling), BLANK) for spelling in column.spellings]), len(codes) + 2
-    )
-    return replace(column, codes=lookup[column.codes], spellings=("", "", *(names[key] for key in order)))
+    lookup = narrowest(np.array([codes.get(key, BLANK) for key in keys]), len(codes) + 2)
+    # The least spelling, since the order in which a parallel reader meets them varies from run to run.
+    names = (min(map(tidy, used[key])) for key in order)
+    return replace(column, codes=lookup[column.codes], spellings=("", "", *names))
 
 
 def with_ids(part: Extract) -> Extract:
@@ -84,6 +85,8 @@ def _meanings(column: Column) -> Ints:
 
 def without_repeats(part: Extract, slots: Ints, remedy: str) -> tuple[Extract, Ints]:
     """Keeps the first row for each slot. A repeat that says something else is an error. Also returns the rows kept."""
+    if slots.max(initial=0) < 8 * len(slots) and np.bincount(slots).max() == 1:  # far quicker than hashing
+        return part, np.arange(len(slots))
     numbers, firsts = _numbered(pl.Series(slots))
     repeats = np.flatnonzero(firsts[numbers] != np.arange(len(slots)))
     originals = firsts[numbers[repeats]]

@@ -20,6 +20,8 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 _MISSING_KEYS = {"", "na", "n/a", "nan", "<na>"}
 _ERROR_CELL = re.compile(r"#(n/a|[a-z][a-z0-9/_]*[!?]|getting_data)")
 _NEGATIVE_OF = {"1": "0", "yes": "no", "y": "n", "true": "false", "positive": "negative", "pos": "neg", "+": "-"}
+# Already tidy. IDs look like this, and there may be millions of them.
+_PLAIN = re.compile(r"0|[1-9][0-9]{0,14}|[A-Za-z][A-Za-z0-9_./-]*")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 
 
@@ -39,6 +41,8 @@ def number_in(label: str) -> Fraction | None:
 
 
 def tidy(spelling: str) -> str:
+    if _PLAIN.fullmatch(spelling):
+        return spelling
     text = " ".join(unicodedata.normalize("NFC", spelling).translate(_INVISIBLE).split())
     if text.startswith("'") and text[1:2] in FORMULA_STARTS:  # how a CSV file keeps such a label from being run
         text = text[1:]
@@ -49,9 +53,17 @@ def tidy(spelling: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def label_key(spelling: str) -> str:
     """Spellings with the same key are one label."""
+    if _PLAIN.fullmatch(spelling):
+        return spelling.lower()
     text = unicodedata.normalize("NFKC", tidy(spelling)).casefold()
     number = number_in(text)
     return text if number is None else typed(number)
+
+
+def sort_key(key: str) -> tuple[bool, Fraction | int, str]:
+    """Numbers by value, then text."""
+    number = int(key) if key.isdigit() and _PLAIN.fullmatch(key) else number_in(key)
+    return number is None, number or 0, key
 
 
 def is_missing_by_default(spelling: str) -> bool:
@@ -136,7 +148,7 @@ def resolve(counts: Mapping[str, int], rules: Rules, listed: bool = False) -> La
         raise InputError("The order names a category twice. Name each one once.")
     numbers = {key: number for key in names if (number := number_in(key)) is not None}
     is_numeric = len(numbers) == len(names)
-    found = list(names) if listed else sorted(names, key=lambda key: (key not in numbers, numbers.get(key, 0), key))
+    found = list(names) if listed else sorted(names, key=sort_key)
     unordered = tuple(names[key] for key in found if key not in given) if given else ()
     keys, names = list(dict.fromkeys([*given, *found])), given | names
     if len(keys) > MAX_CATEGORIES:

@@ -59,7 +59,7 @@ class Numbering:
             if 2 * len(cells) > len(rows):
                 shape = Counter(map(_shape, cells)).most_common(1)[0][0]
                 ids = {cell for cell in cells if _shape(cell) == shape}
-                is_numbered = "0" in shape and len(ids) > 2 and 2 * len(ids) > len(cells)
+                is_numbered = "0" in shape and len(ids) >= min(3, len(rows)) and 2 * len(ids) > len(cells)
                 return cls(column, shape) if is_numbered else None
         return None
 
@@ -138,9 +138,10 @@ def _rows_holding(head: Grid, words: set[str]) -> list[int]:
     return [number for number, row in enumerate(head) if words and words <= set(map(keys.get, row))]
 
 
-def _header_at(sheet: Sheet, row: int | None, start: int | None = None) -> Header:
+def _header_at(sheet: Sheet, row: int | None, start: int = 0) -> Header:
     names = [] if row is None else [tidy(cell) for cell in sheet.head[row]]
-    return Header(row, (start or 0) if row is None else row + 1, (*names, *[""] * (sheet.width - len(names))))
+    names += [""] * (sheet.width - len(names))
+    return Header(row, start if row is None else row + 1, tuple(names))
 
 
 def find_header(sheet: Sheet, wanted: Sequence[str] = (), told: int | None = None) -> Header:
