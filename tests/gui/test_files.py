@@ -213,3 +213,12 @@ def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(imported):
     assert "work is still here" in imported.dialog().text()
     assert "planted" in (data_folder() / "errors.log").read_text()
     assert imported.window.files.recovery.path.exists()
+
+
+def test_a_second_printout_is_added_to_the_first(user, write):
+    user.type("82\t8\t4\t6\n")
+    user.control("4")
+    for name, text in (("one.txt", "Kappa 0.434\n"), ("two.txt", "Kappa 0.760\n")):
+        user.will_pick(write(name, text))
+        user.click("Open…")
+    assert [row[3] for row in user.cells(user.find("auditFindings"))] == ["✓ match", "✗ mismatch"]

@@ -152,3 +152,19 @@ def test_f1_opens_the_manual_at_the_current_view(user):
     user.control("4")
     user.press(Qt.Key.Key_F1)
     assert user.window.manual.page.toPlainText().startswith("Software audit")
+
+
+def test_quick_edits_of_a_large_table_are_all_kept(user):
+    user.paste("\n".join("\t".join(["1"] * 40) for _ in range(40)))
+    user.type("5\t6\t7\t8\n")
+    assert user.counts()[0][:5] == [5, 6, 7, 8, 1]
+
+
+def test_keeping_a_what_if_of_one_category_leaves_the_full_table(user):
+    user.paste("9\t1\t0\n2\t8\t1\n0\t1\t7")
+    user.control("7")
+    user.press(Qt.Key.Key_Right)
+    user.press(Qt.Key.Key_Return)
+    assert user.counts() == [[10, 1], [2, 16]]
+    user.click_cell(user.find("studyList"), 0, 0)
+    assert user.counts() == [[9, 1, 0], [2, 8, 1], [0, 1, 7]]

@@ -198,3 +198,9 @@ def test_bad_counts_are_refused(text):
 
 def test_the_manuals_reference_page_is_current():
     assert resource("manual/statistics.md").read_text(encoding="utf-8") == reference_page()
+
+
+def test_scores_are_also_compared_at_their_own_cheapest_thresholds():
+    scores = [[0.9, 0.8, 0.2, 0.1], [40, 10, 30, 20]]
+    text = " ".join(fourfold.classify([1, 1, 0, 0], score=scores, cost_fn=20, cost_fp=1).to_json()["comparison"])
+    assert "Score costs 0 (score ≥ 0.8) and Score 2 costs 2 (score ≥ 10), so Score is the cheapest" in text

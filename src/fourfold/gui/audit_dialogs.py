@@ -13,7 +13,8 @@ from fourfold.auditing.reconstruct import Reconstruction, reconstruct
 from fourfold.data.output import write_rows
 from fourfold.gui.document import Document
 from fourfold.gui.file_dialogs import ask_where_to_save
-from fourfold.gui.widgets import Dialog, Field, Page, TextRows, button, column, label, list_view, named, row
+from fourfold.gui.text_rows import TextRows, list_view
+from fourfold.gui.widgets import Dialog, Field, Page, button, column, label, named, row
 from fourfold.model.table import Table
 from fourfold.model.values import parse_count
 from fourfold.report.blocks import Grid, Paragraph

@@ -13,22 +13,10 @@ from PySide6.QtWidgets import QMenu, QSplitter
 from fourfold.gui.document import Document
 from fourfold.gui.file_dialogs import ask_for_files
 from fourfold.gui.reported_text import ReportedText
+from fourfold.gui.text_rows import TextRows, fit_columns, list_view
 from fourfold.gui.theme import colours
 from fourfold.gui.view import View
-from fourfold.gui.widgets import (
-    Banner,
-    Choice,
-    Page,
-    TextRows,
-    action,
-    button,
-    column,
-    fit_columns,
-    list_view,
-    live_menu,
-    panel,
-    row,
-)
+from fourfold.gui.widgets import Banner, Choice, Page, action, button, column, live_menu, panel, row
 from fourfold.report import sections
 from fourfold.report.blocks import Block, Heading, Lines, Paragraph
 from fourfold.review import edits
@@ -167,8 +155,13 @@ class AuditView(View):
             self.document.tasks.run("open", "Reading", read, self._take_claims)
 
     def _take_claims(self, read: Study) -> None:
-        claims = {name: getattr(read, name) for name in ("reported", "summaries", "reported_source")}
-        self.document.edit("Open reported figures", lambda study: replace(study, **claims))
+        def add(study: Study) -> Study:
+            text = "\n\n".join(filter(None, (study.reported.rstrip(), read.reported)))
+            summaries = read.summaries or study.summaries
+            source = study.reported_source if study.summaries and not read.summaries else read.reported_source
+            return replace(study, reported=text, summaries=summaries, reported_source=source)
+
+        self.document.edit("Open reported figures", add)
 
     def _clear(self) -> None:
         self.document.edit("Clear the reported figures", edits.without_claims)
@@ -189,7 +182,7 @@ class AuditView(View):
 
 
 def _with_file(study: Study, path: Path) -> Study:
-    return with_reported_file(study, path).hashed()
+    return with_reported_file(edits.without_claims(study), path).hashed()
 
 
 def _sources(results: Results) -> str:

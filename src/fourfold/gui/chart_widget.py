@@ -150,7 +150,8 @@ class ChartWidget(pg.PlotWidget):  # type: ignore[misc]
         self._image.setVisible(heat is not None)
         self._box.invertY(bool(heat and heat.rows))
         for side, labels in (("bottom", heat.columns if heat else ()), ("left", heat.rows if heat else ())):
-            ticks = [(i, name if len(name) <= 10 else f"{name[:9]}…") for i, name in enumerate(labels)]
+            room = 10 if side == "left" else max((self.width() - 90) // 8 // min(len(labels) or 1, 12), 3)
+            ticks = [(i, name if len(name) <= room else f"{name[: room - 1]}…") for i, name in enumerate(labels)]
             self.getAxis(side).setTicks([ticks[:: len(ticks) // 12 + 1]] if ticks else None)
         if heat is None:
             return

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from fourfold.gui.document import Document
+from fourfold.gui.document import Document, is_quick
+from fourfold.gui.ticks import CheckList
 from fourfold.gui.view import View
-from fourfold.gui.widgets import CheckList, Page, button, column, having, named, panel, row
+from fourfold.gui.widgets import Page, button, column, having, named, panel, row
 from fourfold.model.compare import compare
 from fourfold.report import sections
 from fourfold.report.blocks import Block, Heading, Paragraph
@@ -27,7 +28,7 @@ class CompareView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._left_out: set[str] = set()
+        self._choices: dict[str, bool] = {}  # the user's ticks
         self._list, self.page = (
             named(
                 having(CheckList(), flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=3),
@@ -47,17 +48,23 @@ class CompareView(View):
         self.table_added.emit()
 
     def _toggle(self, item: QListWidgetItem) -> None:
-        self._left_out ^= {item.text()}
-        self.page.show_blocks(self._blocks())
+        self._choices[item.text()] = item.text() in self._list.ticked()
+        self._compare()
 
     def _studies(self) -> list[Results]:
         current = self.document.results
         every = [current if i == self.document.index else own for i, own in enumerate(self.document.every)]
         return [own for own in every if own.sample.n and not own.analysis.problem]
 
-    def _blocks(self) -> Iterator[Block]:
-        current, shown = self.document.results, False
-        chosen = {own.study.name: own for own in self._studies() if own.study.name not in self._left_out}
+    def _is_chosen(self, results: Results) -> bool:
+        """Unless the user says otherwise, those of the same kind as the study in view."""
+        current = self.document.results
+        is_alike = results.view == current.view and set(results.sample.categories) == set(current.sample.categories)
+        return self._choices.get(results.study.name, is_alike)
+
+    @staticmethod
+    def _blocks(current: Results, studies: list[Results]) -> Iterator[Block]:
+        chosen, shown = {own.study.name: own for own in studies}, False
         if current.comparison and not current.analysis.problem:
             shown = True
             yield Heading("The two classifiers, on the same cases")
@@ -70,16 +77,21 @@ class CompareView(View):
             if len(chosen) <= _MOST_COLUMNS:
                 yield from sections.comparison(compared)
             else:
-                yield sections.each_study("Study", chosen)
                 yield from map(Paragraph, compared.sentences)
+                yield sections.each_study("Study", chosen)
         if current.groups and not current.analysis.problem:
             shown = True
             yield from sections.groups(current, sections.ON_SCREEN)
         if not shown:
             yield Paragraph(_HELP, True)
 
+    def _compare(self) -> None:
+        is_light = all(is_quick(own.study) for own in self.document.every)
+        blocks = self._blocks(self.document.results, [own for own in self._studies() if self._is_chosen(own)])
+        self.document.tasks.run("compare", "Comparing", lambda: list(blocks), self.page.show_blocks, at_once=is_light)
+
     def refresh(self) -> None:
         names = [results.study.name for results in self._studies()]
         self._choice.setVisible(len(names) > 1)
-        self._list.show_names(names, set(names) - self._left_out)
-        self.page.show_blocks(self._blocks())
+        self._list.show_names(names, {own.study.name for own in self._studies() if self._is_chosen(own)})
+        self._compare()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
@@ -20,6 +21,11 @@ from fourfold.model.values import parse_count
 
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+
+
+def _letters(table: Table) -> int:
+    """How much of a name fits over a column. The row beside it has more."""
+    return 16 if table.k < 4 else 12 if table.k < 6 else 8
 
 
 class CountModel(QAbstractTableModel):
@@ -63,7 +69,10 @@ class CountModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             name = (*self.table.categories, "Total")[min(section, self.table.k)]
-            return name if len(name) <= 16 else f"{name[:15]}…"
+            room = _letters(self.table) if orientation == Qt.Orientation.Horizontal else 18
+            return name if len(name) <= room else f"{name[: room - 1]}…"
+        if role == Role.ToolTipRole and section < self.table.k:
+            return f"<b>{escape(self.table.categories[section])}</b><br>Double-click to rename; drag to reorder"
         if role == Role.TextAlignmentRole:
             return RIGHT if orientation == Qt.Orientation.Horizontal else LEFT
         return None
@@ -120,16 +129,18 @@ class CountTable(Grid):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setSectionsMovable(True)
-            header.setToolTip("Double-click to rename a category; drag to reorder")
+            header.setMinimumSectionSize(16)
 
     def show_table(self, table: Table) -> None:
         self.counts.show_table(table)
         self.start_at(self.counts.index(0, 0))
         metrics = self.fontMetrics()
         widest = metrics.horizontalAdvance(f"{table.n:,}") * 1.15 + (38 if table.k == 2 else 18)
-        names = max(metrics.horizontalAdvance(name[:16]) for name in table.categories[:40]) + 14
+        names = max(metrics.horizontalAdvance(name[: _letters(table)]) for name in table.categories[:40]) + 14
         self.horizontalHeader().setDefaultSectionSize(round(max(widest, names, 78 if table.k == 2 else 54)))
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + (18 if table.k < 4 else 10))
+        self.verticalHeader().setDefaultSectionSize(
+            metrics.height() + (18 if table.k < 4 else 10 if table.k < 6 else 5)
+        )
         self.updateGeometry()
         # A small table always fits; with scroll bars allowed, each would make room for the other and both would stay.
         policy = (

@@ -146,11 +146,11 @@ class Document(QObject):
         elif self.what_if:
             self.discard()
 
-    def set_table(self, text: str, table: Table, is_reference: bool = False) -> None:
+    def set_table(self, text: str, table: Table, is_reference: bool = False, as_copy: bool = False) -> None:
         """Counts that came from a file are left as they are, and the change goes into a copy."""
         study = edits.with_table(self.study, table)
         study = edits.use_as_reference(study, 0) if is_reference else study
-        if edits.is_typed(self.study):
+        if edits.is_typed(self.study) and not as_copy:
             self.edit(text, lambda _: study)
         else:
             self.add(text, replace(study, name=f"{study.name} (edited counts)"))
@@ -168,7 +168,8 @@ class Document(QObject):
         if what_if := self.what_if:
             source = what_if.dataset.source
             if isinstance(source, Table):
-                self.set_table("Keep the what-if table", source)
+                is_collapsed = source.k < len(self.kept_results.sample.categories)  # the full table must not be lost
+                self.set_table("Keep the what-if table", source, as_copy=is_collapsed)
             else:
                 self.edit("Set the threshold", lambda _: what_if)
 

@@ -1,14 +1,18 @@
 """The figures: the few that matter, with the rest folded away and searchable."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from fourfold.gui.document import Document, is_quick
-from fourfold.gui.widgets import TextRows, column, fit_columns, list_view, named, row
+from fourfold.gui.text_rows import TextRows, fit_columns, list_view
+from fourfold.gui.ticks import TickBox
+from fourfold.gui.widgets import column, named, row
 from fourfold.model.catalogue import Statistic
 from fourfold.model.figures import Figures
 from fourfold.report import sections
 from fourfold.report.blocks import Grid
+
+_UNFOLDED_ROWS = 11
 
 
 class FigureList(QWidget):
@@ -21,7 +25,7 @@ class FigureList(QWidget):
         self._entries: list[Statistic] = []
         self._chosen = ""
         self.list = list_view(self.model, "Figures", f"{view}Figures")
-        self._all = named(QCheckBox("All figures"), "All figures")
+        self._all = TickBox("All figures")
         self._search = named(
             QLineEdit(placeholderText="Search all figures", clearButtonEnabled=True), "Search the figures"
         )
@@ -31,7 +35,12 @@ class FigureList(QWidget):
         self.list.selectionModel().currentRowChanged.connect(self._choose)
         self.list.clicked.connect(self._choose)
 
+    @property
+    def is_unfolded(self) -> bool:
+        return self._all.isChecked() or bool(self._search.text().strip())
+
     def height_for(self, rows: int) -> int:
+        rows = max(rows, _UNFOLDED_ROWS) if self.is_unfolded else rows
         return self.list.verticalHeader().defaultSectionSize() * (rows + 1) + self._search.sizeHint().height() + 12
 
     @property
@@ -50,7 +59,7 @@ class FigureList(QWidget):
 
     def _list_figures(self) -> None:
         figures, words = self.figures, self._search.text().casefold().split()
-        is_unfolded = self._all.isChecked() or bool(words)
+        is_unfolded = self.is_unfolded
 
         def describe() -> tuple[list[Statistic], Grid]:
             if figures is None:

@@ -15,7 +15,7 @@ from fourfold.data.source import Source
 from fourfold.errors import listing
 from fourfold.gui.document import Document, prepared
 from fourfold.gui.file_dialogs import ANY_FILES, DATA_FILES, ask_for_files, ask_where_to_save
-from fourfold.gui.recovery import Recovery, abandoned_copies
+from fourfold.gui.recovery import Recovery, abandoned_copies, original_of, remove_copy
 from fourfold.gui.theme import preferences
 from fourfold.gui.widgets import Banner, tell
 from fourfold.review import rerun, storage
@@ -103,8 +103,11 @@ class Files(QObject):
             return review
 
         def show(review: Review) -> None:
-            self._show(review, path, is_saved=path is not None)
-            _remember(path) if path else self.recovery.take_over(file)
+            self._show(review, path, is_saved=path == file)
+            if path == file:
+                _remember(file)
+            else:
+                self.recovery.take_over(file)
             self.check_sources()
 
         self._document.tasks.run("open", "Opening", read, show)
@@ -113,15 +116,15 @@ class Files(QObject):
         for copy in abandoned_copies()[:1]:
 
             def discard(copy: Path = copy) -> None:
-                copy.unlink(missing_ok=True)
+                remove_copy(copy)
                 self._notice.tell("")
                 self.offer_recovery()
 
-            recover = partial(self.once_safe, partial(self._open_review, copy, None))
+            recover = partial(self.once_safe, partial(self._open_review, copy, original_of(copy)))
             self._notice.tell(
                 "Unsaved work was left when fourfold last stopped.",
                 "doubt",
-                [("Recover it", recover), ("Discard it", discard)],
+                [("&Recover it", recover), ("Discard it", discard)],
             )
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:

@@ -15,24 +15,10 @@ from fourfold.data.source import Source
 from fourfold.errors import InputError
 from fourfold.gui.document import Document, prepared
 from fourfold.gui.import_form import ONE_SHEET, SEVERAL_SHEETS, ImportForm, Shape, shape_of
+from fourfold.gui.text_rows import TextRows, fit_columns, list_view
 from fourfold.gui.theme import colours
-from fourfold.gui.widgets import (
-    Banner,
-    CheckList,
-    Dialog,
-    TextRows,
-    button,
-    column,
-    combo,
-    fit_columns,
-    having,
-    label,
-    list_view,
-    named,
-    panel,
-    row,
-    set_items,
-)
+from fourfold.gui.ticks import CheckList
+from fourfold.gui.widgets import Banner, Dialog, button, column, combo, having, label, named, panel, row, set_items
 from fourfold.review import edits
 from fourfold.review.importing import guess, study_from, with_own_claims
 from fourfold.review.study import Study

@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from fourfold.data.layout import Layout
-from fourfold.gui.widgets import CheckList, combo, named
+from fourfold.gui.ticks import CheckList
+from fourfold.gui.widgets import combo, named
 
 NONE = "(none)"
 _MANY = ("raters", "id", "predicted", "score", "ratings")
@@ -38,9 +39,9 @@ class Shape:
 
 
 ONE_SHEET = (
-    Shape("A column per rater", ("raters", *_OPTIONAL)),
-    Shape("A reference and predicted labels", ("actual", "predicted", *_OPTIONAL), True),
-    Shape("A reference and scores", ("actual", "score", *_OPTIONAL), True),
+    Shape("A column per rater", ("raters", *_OPTIONAL, "id")),
+    Shape("A reference and predicted labels", ("actual", "predicted", *_OPTIONAL, "id"), True),
+    Shape("A reference and scores", ("actual", "score", *_OPTIONAL, "id"), True),
     Shape("A row per rating", ("id", "by", "rating", "trial", "group", "cluster")),
     Shape("A table of counts", ("range",)),
 )

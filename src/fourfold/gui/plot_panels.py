@@ -188,13 +188,13 @@ class RocPanel(PlotPanel):
     def scene(self) -> roc.Scene:
         results = self.document.results
         others = [(results.second.classifier_name, results.second.sample)] if results.second else []
-        if results.study.dataset.has_reference:
-            rest = (own for i, own in enumerate(self.document.every) if i != self.document.index and own.sample.n)
-            others += [
-                (own.study.name, own.sample)
-                for own in rest
-                if own.study.dataset.has_reference and not own.analysis.problem
-            ]
+        for i, own in enumerate(self.document.every):
+            is_rival = own.view == results.view and (own.sample.n, own.sample.categories) == (
+                results.sample.n,
+                results.sample.categories,
+            )
+            if i != self.document.index and is_rival and own.study.dataset.has_reference and not own.analysis.problem:
+                others.append((own.study.name, own.sample))
         return roc.Scene(results.sample, others[:_MOST_OVERLAID], results.study.dataset.has_reference)
 
     def _jump(self, goal: str, required: str | None = None) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
+from fourfold.data.output import replacing
 from fourfold.gui.document import Document
 
 _DELAY_MS = 1500
@@ -30,6 +31,18 @@ def abandoned_copies() -> list[Path]:
     return [copy for copy in copies if _lock(copy).tryLock(0)]
 
 
+def original_of(copy: Path) -> Path | None:
+    """The review that was open, if it had been saved before."""
+    note = copy.with_suffix(".path")
+    return Path(os.fsdecode(note.read_bytes())) if note.exists() else None
+
+
+def remove_copy(copy: Path) -> None:
+    for path in (copy, copy.with_suffix(".path")):
+        if path.exists():
+            path.unlink()
+
+
 class Recovery(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -50,10 +63,10 @@ class Recovery(QObject):
 
     def _drop_inherited(self) -> None:
         while self._inherited:
-            self._inherited.pop().unlink(missing_ok=True)
+            remove_copy(self._inherited.pop())
 
     def keep_copy(self) -> None:
-        review, is_modified = self._document.review, self._document.is_modified
+        review, is_modified, original = self._document.review, self._document.is_modified, self._document.path
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -65,10 +78,14 @@ class Recovery(QObject):
         def work() -> None:
             from fourfold.review.storage import save
 
-            if is_modified:
-                save(review, self.path)
-            else:
-                self.path.unlink(missing_ok=True)
+            if not is_modified:
+                remove_copy(self.path)
+                return
+            self.path.with_suffix(".path").unlink(missing_ok=True)
+            save(review, self.path)
+            if original:
+                with replacing(self.path.with_suffix(".path")) as note:
+                    note.write(os.fsencode(original.absolute()))
 
         self._document.tasks.run("recovery", "", work, lambda _: self._drop_inherited(), self._warn)
 
@@ -79,6 +96,5 @@ class Recovery(QObject):
         """For an orderly close, once the workers have stopped."""
         self._timer.stop()
         self._drop_inherited()
-        if self.path.exists():
-            self.path.unlink()
+        remove_copy(self.path)
         self._held.unlock()

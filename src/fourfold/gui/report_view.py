@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from fourfold.gui.document import Document
 from fourfold.gui.file_dialogs import ask_where_to_save
+from fourfold.gui.ticks import TickBox
 from fourfold.gui.view import View
 from fourfold.gui.widgets import Field, Page, button, column, label, row
 from fourfold.report import describe
@@ -30,6 +31,7 @@ class ReportView(View):
                 form.addWidget(widget, i, j)
         form.setColumnStretch(1, 1)
         self._checklist, self.page = label(wraps=True, is_bold=True), Page("Report summary")
+        self._every = TickBox("All studies")
         kinds = (("PDF…", ".pdf"), ("Web page…", ".html"), ("Excel with live formulas…", ".xlsx"))
         writers = (
             button(title, partial(self.write_report, (suffix,)), f"Write the report as {suffix[1:]}")
@@ -39,7 +41,7 @@ class ReportView(View):
             column(
                 self._checklist,
                 form,
-                row("Write the report:", *writers, None, button("Copy as text", self.copy_text)),
+                row("Write the report:", *writers, self._every, None, button("Copy as text", self.copy_text)),
                 (self.page, 1),
                 margin=8,
             )
@@ -55,6 +57,7 @@ class ReportView(View):
     def refresh(self) -> None:
         study, unstated = self.document.kept_results.study, 0
         given = dict(study.statements)
+        self._every.setVisible(len(self.document.review.studies) > 1)
         for key, _, view, _ in STATEMENTS:
             question, field, mark = self._rows[key]
             field.show_value(given.get(key, ""))
@@ -80,13 +83,24 @@ class ReportView(View):
             self.document.refused.emit("There is nothing to report yet.")
 
     def write_report(self, suffixes: tuple[str, ...] = (".pdf", ".html", ".xlsx")) -> None:
+        self.document.commit_wanted.emit()
+        document = self.document
+        studies = [
+            study
+            for study in (document.review.studies if self._every.isChecked() else [document.study])
+            if not study.is_blank
+        ]
+        sources = document.review.source_paths
+
         def write(path: Path) -> None:
             from fourfold.report.files import write_report
 
-            studies = [study for study in self.document.review.studies if not study.is_blank]
-            self.document.write("Writing the report", path, lambda: write_report(path, list(map(Results, studies))))
+            document.write("Writing the report", path, lambda: write_report(path, list(map(Results, studies)), sources))
 
-        if all(study.is_blank for study in self.document.review.studies):
-            self.document.refused.emit("There is nothing to report yet. Type counts or import ratings first.")
+        if problem := document.kept_results.analysis.problem:
+            document.refused.emit(f"There can be no report yet. {problem}")
+        elif not studies:
+            document.refused.emit("There is nothing to report yet. Type counts or import ratings first.")
         else:
-            ask_where_to_save(self, "Write the report", f"{self.document.study.name} report", suffixes, write)
+            stem = studies[0].name if len(studies) == 1 else "Review"
+            ask_where_to_save(self, "Write the report", f"{stem} report", suffixes, write)

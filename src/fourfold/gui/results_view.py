@@ -46,6 +46,7 @@ class ResultsView(View):
             self._splitter.setStretchFactor(self._splitter.count() - 1, stretch)
         self.setLayout(column(self._settings, self._question, (self._splitter, 1), margin=8))
         self.figures.chosen.connect(self._show_working)
+        self.figures.chosen.connect(self._fit)
 
     def _edit(self, title: str, text: str, change: Callable[[Study], Study]) -> Choice:
         return title, partial(self.document.edit, text, change)
@@ -94,11 +95,12 @@ class ResultsView(View):
             yield Paragraph(f"The Data view has notes on how the rows were read ({len(results.analysis.notes)}).", True)
         yield Paragraph(f"Conventions: {'; '.join(results.conventions(self._view))}.", True)
 
-    def _fit(self, results: Results) -> None:
+    def _fit(self) -> None:
         """Gives the table and the main figures the room that they need, when their shape changes."""
+        results = self.document.results
         table, rows = self.table.grid.sizeHint(), len(sections.main_entries(results.figures_for(self._view)))
         is_wide = results.sample.table is not None and table.width() > _WIDEST_BESIDE
-        if (shape := (is_wide, rows, len(results.sample.categories), self.height())) == self._shape:
+        if (shape := (is_wide, self.figures.height_for(rows), table.height(), self.height())) == self._shape:
             return
         self._shape = shape
         self._top.setDirection(QBoxLayout.Direction.TopToBottom if is_wide else QBoxLayout.Direction.LeftToRight)
@@ -111,13 +113,16 @@ class ResultsView(View):
         self._splitter.setSizes([top, working, room - top - working])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit(self.document.results)
+        self._fit()
+
+    def invalidate(self) -> None:
+        self.table.refresh()  # even out of sight, and before the layout asks its size
+        super().invalidate()
 
     def refresh(self) -> None:
         results = self.document.results
         self._settings.refresh()
         self.table.setVisible(results.sample.table is not None)
-        self._fit(results)
         is_blocked = self._ask(results)
         self.figures.show_figures(None if is_blocked else results.figures_for(self._view))
         self.reading.show_blocks(

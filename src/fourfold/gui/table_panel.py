@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QWidget
 
 from fourfold.gui import categories
 from fourfold.gui.count_table import CountTable
-from fourfold.gui.document import Document
+from fourfold.gui.document import Document, is_quick
 from fourfold.gui.theme import colours
 from fourfold.gui.widgets import action, button, column, label, literal, named, row
 from fourfold.model.expression import Step
@@ -58,12 +58,11 @@ class TablePanel(QWidget):
             header.customContextMenuRequested.connect(partial(self._header_menu, header))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._menu)
-        document.results_changed.connect(self._refresh)
-        document.review_changed.connect(lambda: self._explain(""))
-        self._refresh()
+        document.review_changed.connect(self._follow_review)
+        self.refresh()
         self._explain("")
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         results = self._document.results
         if table := results.sample.table:
             self.grid.show_table(table)
@@ -80,8 +79,19 @@ class TablePanel(QWidget):
         self.grid.highlight(*(numerator_and_denominator(figure) if figure else (set(), set())))
         self._key.setVisible(figure is not None)
 
+    def _follow_review(self) -> None:
+        """A large table's figures lag behind its edits, but the next edit must build on the last."""
+        self._explain("")
+        study = self._document.study
+        if isinstance(source := study.dataset.source, Table) and edits.is_typed(study) and not is_quick(study):
+            self.grid.show_table(source)
+
     def _apply(self, text: str, table: Table) -> None:
-        self._document.set_table(text, table, self._is_confusion)
+        document = self._document
+        if edits.is_typed(document.study) or document.kept_results.study.dataset is document.study.dataset:
+            document.set_table(text, table, self._is_confusion)
+        else:
+            self._explain("The rows are still being counted. Try again in a moment.")
 
     def _explain(self, reason: str) -> None:
         palette = QPalette()

@@ -27,7 +27,7 @@ def apply_theme(name: str) -> None:
         ((role.Button,), "#3d444e" if is_dark else "#fbfbfc"),
         ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), own.ink),
         ((role.PlaceholderText,), own.quiet),
-        ((role.Highlight, role.Accent), "#2f6ea3" if is_dark else own.series[0]),
+        ((role.Highlight, role.Accent), "#2f7fc1" if is_dark else own.series[0]),
         ((role.HighlightedText,), "#ffffff"),
         ((role.Link,), own.good),
         ((role.Mid,), own.rule),

@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
         self.plot_panels: list[PlotPanel] = [KappaPanel(document), RocPanel(document)]
         self.manual: Manual | None = None
         self._enlarged: PlotPanel | None = None
-        self._is_closing, self._study_count, self._plot_width = False, 1, 0
+        self._is_closing, self._study_count, self._widths = False, 1, [0, 0]
         self._lay_out()
         self._build_status_bar()
         build_menus(self)
@@ -146,7 +146,7 @@ class MainWindow(QMainWindow):
 
     def _show_progress(self, step: str) -> None:
         self._step.setText(step[:60])
-        if not step:
+        if not step or QApplication.activeModalWidget():  # a dialog shows its own progress, and has its own Cancel
             self._patience.stop()
             self.busy.hide()
         elif not self._patience.isActive() and not self.busy.isVisible():
@@ -185,7 +185,7 @@ class MainWindow(QMainWindow):
             else f"score {settings.comparison} {typed(settings.threshold or Fraction(0))}"
         )
         text = f"What-if: {tried}. Nothing is changed until you keep it. {document.what_if_note}"
-        self.what_if.tell(text.strip(), "doubt", [("Keep", document.keep), ("Discard", document.discard)])
+        self.what_if.tell(text.strip(), "doubt", [("&Keep", document.keep), ("&Discard", document.discard)])
 
     def _show_items(self, region: Region, go: bool) -> None:
         self.data.show_cell(region)
@@ -232,12 +232,12 @@ class MainWindow(QMainWindow):
     def enlarge(self, own: PlotPanel) -> None:
         """Gives one plot most of the window, or puts it back."""
         if self._enlarged is None:
-            self._plot_width = self.docks[1].width()
+            self._widths = [dock.width() for dock in self.docks]
         self._enlarged = None if self._enlarged is own else own
         for other in self.plot_panels:
             other.setVisible(self._enlarged in (None, other))
         self.resizeDocks(
-            self.docks[1:], [self.width() if self._enlarged else self._plot_width], Qt.Orientation.Horizontal
+            self.docks, [self._widths[0], self.width()] if self._enlarged else self._widths, Qt.Orientation.Horizontal
         )
         own.plot.setFocus()
 

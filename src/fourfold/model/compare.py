@@ -1,13 +1,15 @@
 """Tables or classifiers side by side: who wins on each metric, and why the metrics conflict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from fourfold.errors import listing
 from fourfold.model.catalogue import CATALOGUE, Statistic
 from fourfold.model.figures import Figures
+from fourfold.model.sample import sample_of_scores
 from fourfold.model.values import Undefined, Value, percent, short, typed
+from fourfold.model.whatif import best_threshold
 
 _ALSO_COMPARED = ("cohen_kappa", "balanced_accuracy", "mcc", "f1_macro", "gwet_ac1")
 
@@ -56,7 +58,7 @@ def _why_they_conflict(leaders: dict[str, int], names: list[str], entrants: Sequ
         return f"{clash}: average precision depends on the top of the ranking and on the prevalence; the AUC does not."
     if len(set(leaders.values())) > 1:
         return "The metrics conflict because they weigh the categories differently, by prevalence or equally."
-    return f"{names[next(iter(leaders.values()))]} leads on every metric that separates them." if leaders else ""
+    return f"{names[next(iter(leaders.values()))]} leads on every figure below that separates them." if leaders else ""
 
 
 def _equal_agreement(entrants: Sequence[Figures]) -> str:
@@ -70,8 +72,9 @@ def _costs(names: list[str], entrants: Sequence[Figures], leaders: dict[str, int
     tables = [figures.sample.table for figures in entrants if "sensitivity" in figures]
     if len(tables) != len(entrants):
         return ""
+    at = " and threshold" * any(figures.sample.scores is not None for figures in entrants)
     sentence = (
-        f"At the stated costs {names[leaders['total_cost']]} is the cheapest. " if "total_cost" in leaders else ""
+        f"At the stated costs{at} {names[leaders['total_cost']]} is the cheapest. " if "total_cost" in leaders else ""
     )
     if len(tables) == 2 and tables[0] and tables[1]:
         misses = tables[1].counts[0][1] - tables[0].counts[0][1]
@@ -84,6 +87,22 @@ def _costs(names: list[str], entrants: Sequence[Figures], leaders: dict[str, int
                 f"cheaper, and below it {names[1 - careful]}."
             )
     return sentence.strip()
+
+
+def _cheapest_thresholds(names: list[str], entrants: Sequence[Figures]) -> str:
+    """Scores are on scales of their own, so one threshold for all may favour one."""
+    costs = {}
+    for name, figures in zip(names, entrants, strict=True):
+        scores, settings = figures.sample.scores, figures.sample.settings
+        if scores is None or not settings.has_costs or isinstance(figures.terms["auc"].value, Undefined):
+            return ""
+        threshold, rule = best_threshold(scores, settings, "total_cost")
+        best = replace(settings, threshold=threshold, rule=rule)
+        costs[name] = Figures(sample_of_scores(scores, best)).step("total_cost").value, best.comparison, threshold
+    each = listing(f"{name} costs {typed(cost)} (score {sign} {typed(at)})" for name, (cost, sign, at) in costs.items())
+    cheapest = [name for name in names if costs[name][0] == min(cost for cost, _, _ in costs.values())]
+    verdict = f", so {cheapest[0]} is the cheapest" * (len(cheapest) == 1)
+    return f"Each at its own cheapest threshold on these data, {each}{verdict}."
 
 
 def _cautions(entrants: Sequence[Figures]) -> str:
@@ -102,11 +121,11 @@ def _cautions(entrants: Sequence[Figures]) -> str:
     return f"They differ in {listing(differing)}, so this is not like for like." if differing else ""
 
 
-def _paired_tests(first: Figures) -> list[str]:
+def _paired_tests(names: list[str], first: Figures) -> list[str]:
     pairing, sentences = first.sample.pairing, []
     if pairing and pairing.discordant:
         sentences.append(
-            f"On the same cases, only the first is right on {pairing.discordant[0]:,} and only the second on "
+            f"On the same cases, only {names[0]} is right on {pairing.discordant[0]:,} and only {names[1]} on "
             f"{pairing.discordant[1]:,}: McNemar's exact p is {short(first['mcnemar_exact_p'])}."
         )
     if "delong_paired_p" in first:
@@ -122,9 +141,10 @@ def compare(named: Sequence[tuple[str, Figures]], paired: bool = False) -> Compa
     contests = [_contest(CATALOGUE[name], entrants) for name in dict.fromkeys(shown)]
     leaders = {contest.statistic.name: contest.winners[0] for contest in contests if len(contest.winners) == 1}
     sentences = [
+        _cheapest_thresholds(names, entrants),
         _equal_agreement(entrants) or _why_they_conflict(leaders, names, entrants),
         _costs(names, entrants, leaders),
-        *(_paired_tests(entrants[0]) if paired else []),
+        *(_paired_tests(names, entrants[0]) if paired else []),
         _cautions(entrants),
     ]
     return Comparison(names, contests, [sentence for sentence in sentences if sentence])

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from fourfold.errors import listing, plural
 from fourfold.model.catalogue import AGREE, CATALOGUE, Statistic, Tier
+from fourfold.model.compare import compare
 from fourfold.model.values import Undefined, percent, short, typed
 from fourfold.report import sections
 from fourfold.report.blocks import Block, Grid, Heading, Lines, Paragraph, Picture, Verdict
@@ -14,6 +15,7 @@ from fourfold.review.results import Results
 from fourfold.review.study import STATEMENTS
 from fourfold.version import __version__
 
+_MOST_COMPARED = 4
 NOT_STATED = "not stated"
 
 
@@ -153,6 +155,8 @@ def report(studies: Sequence[Results]) -> list[Block]:
             Heading("Summary", 1),
             sections.each_study("Study", {results.study.name: results for results in studies}),
         ]
+        if len(studies) <= _MOST_COMPARED and len({(own.view, own.sample.categories) for own in studies}) == 1:
+            blocks += sections.comparison(compare([(own.study.name, own.figures) for own in studies]))
         blocks += [
             Verdict(f"{own.study.name}: a limit is missed or a figure differs.", False)
             for own in studies

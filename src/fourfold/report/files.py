@@ -19,14 +19,14 @@ def _sources(studies: Sequence[Results]) -> list[str]:
     return [file.path for results in studies for file in results.study.files]
 
 
-def write_report(path: Path, studies: Sequence[Results]) -> None:
+def write_report(path: Path, studies: Sequence[Results], sources: Sequence[str] = ()) -> None:
     suffix = path.suffix.lower()
     if suffix not in REPORT_SUFFIXES:
         raise InputError(f"{path}: a report's name must end in .pdf, .html or .xlsx.")
     for results in studies:
         if results.analysis.problem:
-            raise InputError(f"{results.study.name}: {results.analysis.problem}")
-    with replacing(path, _sources(studies)) as file:
+            raise InputError(f"No report was written. {results.study.name}: {results.analysis.problem}")
+    with replacing(path, [*sources, *_sources(studies)]) as file:
         blocks, title = report(studies), studies[0].study.name if len(studies) == 1 else "fourfold review"
         if suffix == ".xlsx":
             from fourfold.report.xlsx import write_xlsx

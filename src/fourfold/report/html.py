@@ -27,7 +27,7 @@ th {{ color: {colours.quiet}; border-bottom: 1px solid {colours.quiet}; }}
 
 
 def _grid(grid: Grid, colours: Palette) -> str:
-    title_width = 7 * min(max((len(row[0]) for row in grid.rows), default=0), _WIDEST_TITLE) + 20
+    title_width = 7 * min(max((len(row[0]) for row in (grid.header, *grid.rows) if row), default=0), _WIDEST_TITLE) + 20
 
     def cell(tag: str, i: int, j: int, text: str) -> str:
         is_total = grid.is_counts and i >= 0 and (i == len(grid.rows) - 1 or j == len(grid.header) - 1)
@@ -39,7 +39,9 @@ def _grid(grid: Grid, colours: Palette) -> str:
         if text.startswith("✗"):
             body = f'<b style="color: {colours.bad}">{body}</b>'
         # Qt narrows whichever column can wrap, so the titles claim their width.
-        width = f' width="{title_width}"' if j == 0 and i == 0 and len(grid.header) > 4 and not grid.is_counts else ""
+        width = (
+            f' width="{title_width}"' if j == 0 and i == 0 and 4 < len(grid.header) < 8 and not grid.is_counts else ""
+        )
         return f'<{tag}{width} align="{"right" if is_right else "left"}"{shade}>{body}</{tag}>'
 
     head = (

@@ -162,7 +162,10 @@ def _side_by_side(label: str, entrants: Mapping[str, Figures], names: Sequence[s
         [
             label,
             *["n"] * with_n,
-            *(CATALOGUE[name].title.replace("Positive predictive value", "PPV") for name in present),
+            *(
+                CATALOGUE[name].symbol if len(present) > 5 or name == "ppv" else CATALOGUE[name].title
+                for name in present
+            ),
         ],
         rows,
         "lr",

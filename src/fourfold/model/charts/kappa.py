@@ -45,11 +45,17 @@ def _on_fourfold(draw: Callable[[Scene, Table], Chart]) -> Callable[[Scene], Cha
             return Chart(message="Set a threshold to turn the scores into a table.")
         if not table.n:
             return Chart(message=EMPTY)
-        if table.k > 2:
+        is_collapsed = table.k > 2
+        if is_collapsed:
             table, scene = table.against_rest(min(scene.category, table.k - 1)), replace(scene, limit=None)
         if isinstance(kappa := figures_of(table)["cohen_kappa"], Undefined):
             return Chart(message=f"Kappa is undefined: {kappa.reason}.")
-        return draw(scene, table)
+        chart = draw(scene, table)
+        return (
+            replace(chart, caption=f"{quoted(table.categories[0], 20)} against the rest. {chart.caption}")
+            if is_collapsed
+            else chart
+        )
 
     return checked
 
