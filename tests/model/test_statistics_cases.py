@@ -203,4 +203,13 @@ def test_the_manuals_reference_page_is_current():
 def test_scores_are_also_compared_at_their_own_cheapest_thresholds():
     scores = [[0.9, 0.8, 0.2, 0.1], [40, 10, 30, 20]]
     text = " ".join(fourfold.classify([1, 1, 0, 0], score=scores, cost_fn=20, cost_fp=1).to_json()["comparison"])
-    assert "Score costs 0 (score ≥ 0.8) and Score 2 costs 2 (score ≥ 10), so Score is the cheapest" in text
+    assert "Score 1 costs 0 (score ≥ 0.8) and Score 2 costs 2 (score ≥ 10), so Score 1 is the cheapest" in text
+
+
+def test_pooled_raters_are_resampled_by_item():
+    chance = random.Random(2)
+    standard = [chance.random() < 0.5 for _ in range(300)]
+    rater = [truth ^ (chance.random() < 0.2) for truth in standard]
+    pooled, alone = fourfold.classify(standard, rater, rater, rater), fourfold.classify(standard, rater)
+    assert "900 ratings are of 300 items" in " ".join(pooled.to_json()["notes"])
+    assert pooled["kappa_bootstrap_lower"] == pytest.approx(alone["kappa_lower"], abs=0.01)

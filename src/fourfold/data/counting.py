@@ -125,12 +125,14 @@ class Counted:
         return replace(first, pairing=Pairing(discordant, second.scores, variance))
 
     def _clustered(self, sample: Sample) -> Sample:
-        if self.tally.cluster is None or not (sample.table or sample.panel):
+        if not (self.tally.cluster is not None or self.coding.is_pooled) or not (sample.table or sample.panel):
             return sample
 
         def gather() -> Clusters:
-            assert self.tally.cluster is not None
-            cluster, weights = self.tally.cluster.astype(np.int64), self.tally.item_weights()
+            cluster, weights, copies = self.tally.cluster, self.tally.item_weights(), None
+            if cluster is None:  # pooled ratings of one item are not independent, so each item is a cluster
+                cluster, weights, copies = np.arange(len(weights)), np.ones_like(weights), weights
+            cluster = cluster.astype(np.int64)
             if sample.panel:
                 return Clusters.of_panel(cluster, sample.panel)
             used = self._classes >= 0 if sample.scores is not None else self._is_used
@@ -140,7 +142,8 @@ class Counted:
                 np.tile(own[used], len(raters)) for own in (cluster, self.categories_of(0), weights)
             )
             given = second >= 0
-            return Clusters.of_pairs(cluster[given], first[given], second[given], weights[given], self._k)
+            clusters = Clusters.of_pairs(cluster[given], first[given], second[given], weights[given], self._k)
+            return clusters if copies is None else Clusters(clusters.totals, copies[: len(clusters.totals)])
 
         settings = sample.settings
         key = (settings.threshold, settings.comparison)
@@ -162,6 +165,10 @@ class Counted:
         if len(samples) == 1:
             return self._clustered(samples[0]), None
         return self._clustered(self._paired(*samples)), samples[1]
+
+    @property
+    def items_used(self) -> int:
+        return int(self.tally.item_weights()[self._is_used].sum())
 
     def used_items(self) -> Ints:
         return np.flatnonzero(self.coding.status_of([column.codes for column in self._columns]) == USED)

@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -91,12 +92,20 @@ class Workbook:
         sheet.notes, sheet.uncalculated = [f"{sheet.origin}: {note}" for note in notes], found.uncalculated
         return sheet
 
-    def _rows(self, name: str, found: Survey) -> tuple[list[list[Any]], list[str]]:
+    def _parse(self, name: str, found: Survey) -> tuple[calamine.CalamineSheet, Sequence[Area]]:
         try:
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
-            merged = sheet.merged_cell_ranges or []
+            return sheet, sheet.merged_cell_ranges or []
         except calamine.MergedCellsNotSupported:
-            sheet, merged = self._book.get_sheet_by_name(name, load_merged_cells=False), found.merged
+            return self._book.get_sheet_by_name(name, load_merged_cells=False), found.merged
+
+    def _rows(self, name: str, found: Survey) -> tuple[list[list[Any]], list[str]]:
+        with ThreadPoolExecutor(1) as pool:
+            parsing = pool.submit(self._parse, name, found)
+            import numpy  # noqa: F401  (parsing leaves the interpreter free, and these are needed next)
+            import polars  # noqa: F401
+
+            sheet, merged = parsing.result()
         if sheet.start is None:
             return [], []
         # Row by row, unlike `to_python`, which would hold the interpreter and freeze the window.

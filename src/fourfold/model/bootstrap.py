@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fourfold import progress
 from fourfold.model.expression import Constant
-from fourfold.model.panel import Panel
+from fourfold.model.panel import Panel, weighted_counts
 from fourfold.model.statistics.agreement import beyond_chance
 from fourfold.model.values import Undefined
 
@@ -45,6 +45,7 @@ class Clusters:
     """For each cluster: its items, its agreements, then two sets of totals by category whose product is chance."""
 
     totals: Floats
+    copies: NDArray[np.int64] | None = None  # how many clusters each row stands for, if not one
     _by_seed: dict[int, Resampled] = field(default_factory=dict)
 
     @classmethod
@@ -77,12 +78,14 @@ class Clusters:
 
     def _resample(self, seed: int) -> Resampled:
         # Sorted, so that the order of the rows cannot change the answer.
-        kinds, copies = np.unique(self.totals[self.totals.any(axis=1)], axis=0, return_counts=True)
+        filled = self.totals.any(axis=1)
+        kinds, which = np.unique(self.totals[filled], axis=0, return_inverse=True)
+        copies = weighted_counts(which.ravel(), None if self.copies is None else self.copies[filled], len(kinds))
         count, random = int(copies.sum()), np.random.default_rng(seed)
         if not count:
             return Resampled(np.empty(0), 0, seed)
         few_kinds = len(kinds) * 8 < count  # then drawing how many of each kind beats drawing each cluster
-        kind_of = np.repeat(np.arange(len(kinds)), copies)
+        kind_of = np.repeat(np.arange(len(kinds)), 0 if few_kinds else copies)
         batch, kappas = max(_DRAWS_AT_ONCE // (len(kinds) if few_kinds else count), 1), []
         for done in range(0, RESAMPLES, batch):
             progress.report(f"Resampling: {done:,} of {RESAMPLES:,}")

@@ -127,15 +127,20 @@ class Panel:
     @cached_property
     def pairwise(self) -> tuple[Any, Any, Any]:
         """Rater by rater, over the items that both rated: items, agreements, and Σ row total × column total."""
-        size, kind = len(self.raters), self._exact_type
+        size, has_gaps = len(self.raters), bool((self.ratings < 0).any())
+        kind = np.float32 if self.weights.sum(dtype=float) < 2**24 else self._exact_type  # no total passes the items
         shared, agreed, chance = (np.zeros((size, size), dtype=object) for _ in range(3))
         for category in range(self.k):
             used, both = np.zeros((size, size), dtype=kind), np.zeros((size, size), dtype=kind)
             for ratings, weights in self._blocks(size):
-                rows = (ratings == category).any(axis=1)
-                chose, rated = (ratings[rows] == category).astype(kind), (ratings[rows] >= 0).astype(kind)
+                chosen = ratings == category
+                rows = np.flatnonzero(chosen.any(axis=1))
+                chose = chosen[rows].astype(kind)
                 weighted = (chose * weights[rows, None].astype(kind)).T
-                used, both = used + weighted @ rated, both + weighted @ chose
+                both = both + weighted @ chose
+                used = used + (
+                    weighted @ (ratings[rows] >= 0).astype(kind) if has_gaps else weighted.sum(axis=1)[:, None]
+                )
             used, both = (part.astype(np.int64).astype(object) for part in (used, both))
             shared, agreed, chance = shared + used, agreed + both, chance + used * used.T
         return shared, agreed, chance

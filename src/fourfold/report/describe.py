@@ -185,6 +185,10 @@ def methods_and_results(results: Results) -> str:
             else f"{second} was compared with {first}, the reference, on"
         )
         parts = [f"{lead} {plural(sample.n, 'item')}."]
+        if items := results.pooled_items:
+            parts = [
+                f"{sample.n:,} ratings of {plural(items, 'item')} were pooled and compared with {first}, the reference."
+            ]
     parts.append(f"Categories were {listing(sample.categories, 20)} ({'; '.join(results.conventions()[:-1])}).")
     if sample.table and sample.table.k <= 8:
         parts.append(f"The counts, row by row, were {str(sample.table).replace(',', ', ').replace('/', ' / ')}.")

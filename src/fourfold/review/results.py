@@ -67,7 +67,19 @@ class Results:
 
     def reading(self, view: str | None = None) -> list[str]:
         read = agreement_reading if (view or self.view) == AGREE else classification_reading
-        return read(self.figures_for(None))
+        sentences = read(self.figures_for(None))
+        if self.pooled_items:
+            sentences.append(
+                f"These {self.sample.n:,} ratings are of {self.pooled_items:,} items, and ratings of one item are not "
+                "independent: the usual intervals are too narrow, so use kappa's resampled one, or each rater's own."
+            )
+        return sentences
+
+    @property
+    def pooled_items(self) -> int:
+        """The items behind a table that pools several raters against a reference; otherwise 0."""
+        counted = self.analysis.counted
+        return counted.items_used if counted and counted.coding.is_pooled else 0
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
