@@ -149,3 +149,10 @@ def test_rows_left_off_the_end_are_named():
 def test_figures_that_are_wrong_at_random_are_seldom_explained():
     run, explained = random_misses(300, seed=7)
     assert explained["all"] <= 0.05 * run["all"]
+
+
+def test_a_method_that_the_package_never_uses_does_not_excuse_it():
+    # PSPP printed .049. The right error rounds to .048, and Cohen's simple one happens to round to .049.
+    text = "|                          |Value|Asymp. Std. Error|\n|Measure of Agreement Kappa| .678|             .049|"
+    (explanation,) = fourfold.audit([[83, 19], [18, 114]], reported=text).explanations
+    assert explanation.causes == ("package_fault",)

@@ -13,6 +13,7 @@ from fourfold.data.source import Source
 
 __all__ = ["Cell", "Summary", "read_summaries", "summaries", "table_ranges"]
 
+_LONG_SHEET, _ENDS = 500, 20  # rows
 _TALLEST_SUMMARY = 12  # rows, beside a short list of ratings
 _TOP_ROWS, _COLUMNS = 2000, 200  # a summary is near the top of a sheet or at its very end
 
@@ -64,7 +65,9 @@ def summaries(
     found = []
     for sheet in [source.sheet(only)] if only else source.filled_sheets():
         texts = _filled(sheet) | dict.fromkeys(sheet.uncalculated, "")
-        texts = _without_ratings(texts, *data.get(sheet.origin.sheet, (range(0), set())))
+        # Any long sheet holds records of some kind, whether or not they are the ratings in use.
+        records = range(_ENDS, sheet.height - _ENDS) if sheet.height > _LONG_SHEET else range(0)
+        texts = _without_ratings(texts, *data.get(sheet.origin.sheet, (records, set())))
         numeric = [place for place, text in texts.items() if not text or number_in(text) is not None]
         details = _details(source, sheet, numeric)
         cells = tuple((i, j, Cell(text, *details.get((i, j), ("", "")))) for (i, j), text in sorted(texts.items()))

@@ -9,6 +9,8 @@ class Package:
     signature: str
     labels: dict[str, str] = field(default_factory=dict)  # a label, and what it would be called elsewhere
     method: str = ""  # its default for a proportion's interval
+    # By statistic, the only standard error that it prints. A match by another method would be a coincidence.
+    errors: dict[str, str] = field(default_factory=dict)
     drops_zeros: bool = False  # it prints 0.7000 as 0.7
     remedies: dict[str, str] = field(default_factory=dict)
 
@@ -89,7 +91,7 @@ PACKAGES = {
             "category_order": "In scikit-learn, pass labels= with every grade, in order.",
         },
     ),
-    "PSPP": Package(r"Asymp\. Std\. Error|Variable under"),
+    "PSPP": Package(r"Asymp\. Std\. Error|Variable under", errors={"cohen_kappa": "Fleiss–Cohen–Everitt"}),
     "PSPP's McNemar test": Package(r"/MCNEMAR\b", labels={"exact sig. (2-tailed)": "mcnemar_exact_p"}),
     "Minitab": Package(r"Assessment Agreement", method="Clopper"),
 }

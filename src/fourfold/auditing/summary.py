@@ -159,7 +159,7 @@ def _read_run(sheet: str, cells: Cells, columns: list[int], categories: Sequence
 
     read = read_text(text, categories, where=where)
     claims = [replace(claim, span=None, key="", is_typed=claim.where in typed) for claim in read.claims]
-    return Printout(claims, list(map(located, read.tables)), read.unread, is_cut_short=read.is_cut_short)
+    return Printout(claims, list(map(located, read.tables)), read.unread)
 
 
 def read_summaries(sheets: Sequence[Summary], categories: Sequence[str] = ()) -> Printout:
@@ -176,5 +176,4 @@ def read_summaries(sheets: Sequence[Summary], categories: Sequence[str] = ()) ->
             printout.claims += part.claims
             printout.tables += part.tables
             printout.unread += part.unread
-            printout.is_cut_short |= part.is_cut_short
     return printout

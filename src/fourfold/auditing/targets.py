@@ -78,6 +78,7 @@ def settle(printout: Printout, sample: Sample, is_labelled: bool) -> list[Target
     classes, drops_zeros = _classes(printout, sample.categories, is_labelled), _drops_zeros(printout)
     meanings = [claim.meaning for claim in printout.claims]
     has_weighted = any(own.is_weighted or own.statistic.startswith("weighted_kappa") for own in meanings)
+    errors = PACKAGES[printout.package].errors if printout.package else {}
     targets = []
     for claim in printout.claims:
         meaning, doubt = claim.meaning, ""
@@ -86,6 +87,8 @@ def settle(printout: Printout, sample: Sample, is_labelled: bool) -> list[Target
             doubt = f"the data have no class '{meaning.category}'"
         elif meaning.method == "bootstrap":
             doubt = "a bootstrap interval depends on its random draws"
+        elif meaning.part == "se" and not meaning.method and meaning.statistic in errors:
+            claim = replace(claim, meaning=replace(meaning, method=errors[meaning.statistic]))
         names = _names(meaning, sample, has_weighted)
         target = Target(claim, names, _on_scale(claim), category, printout.methods, doubt)
         if drops_zeros and not target.is_count and meaning.part != "p" and -1 <= (target.printed.value or 0) <= 1:
