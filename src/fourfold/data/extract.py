@@ -16,23 +16,10 @@ from fourfold.data.encode import Wanted, encode
 from fourfold.data.footers import TOTAL_WORD, Pattern, footer_rows, is_named_as_summary, mentions_total
 from fourfold.data.labels import is_missing_by_default, label_key
 from fourfold.data.margins import Header, filled, find_column, find_header, is_letter
+from fourfold.data.request import Request
 from fourfold.data.rows import ABSENT, BLOCK, NUMBER, Column, Ints
 from fourfold.data.sheet import TAIL_ROWS, Grid, Sheet
 from fourfold.errors import plural, quoted
-
-
-@dataclass(frozen=True)
-class Request:
-    """Column names, by role."""
-
-    labels: Sequence[str] = ()
-    scores: Sequence[str] = ()
-    keys: Sequence[str] = ()  # rater, trial, count, group and cluster
-    ids: Sequence[str] = ()
-
-    @property
-    def names(self) -> list[str]:
-        return [*self.labels, *self.scores, *self.keys, *self.ids]
 
 
 @dataclass

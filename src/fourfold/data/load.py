@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from fourfold.data.counts import Counts, counts_in_range
 from fourfold.data.layout import Layout
 from fourfold.data.margins import find_column, find_header
+from fourfold.data.request import requests
 from fourfold.data.sheet import Sheet
 from fourfold.data.source import Source
 from fourfold.errors import InputError, listing, quoted
@@ -59,15 +60,16 @@ def load(sources: Sequence[Source], layout: Layout) -> Rows | Counts:
         if len(sheets) > 1:
             raise InputError("A range of counts comes from one sheet of one file.")
         return counts_in_range(sheets[0], cells)
-    from fourfold.data.arrange import arrange, requests
-
     wanted = requests(layout, max(len(sources), len(layout.sheets)))
 
     def has_columns(position: int, sheet: Sheet) -> object:
         header = find_header(sheet, wanted[position].names, layout.header)
         return [find_column(sheet, header, name) for name in wanted[position].names]
 
-    return arrange(_sheets(sources, layout, has_columns), wanted, layout)
+    sheets = _sheets(sources, layout, has_columns)
+    from fourfold.data.arrange import arrange
+
+    return arrange(sheets, wanted, layout)
 
 
 def open_sources(paths: Sequence[str | Path], separator: str | None = None) -> list[Source]:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from fourfold import progress
@@ -32,7 +32,7 @@ class Survey:
     last_cell: tuple[int, int] = (0, 0)
 
 
-def _part_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
+def part_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
     from defusedxml.ElementTree import fromstring
 
     if "xl/workbook.xml" not in archive.namelist():
@@ -57,15 +57,17 @@ def _whole_rows(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
         yield rest
 
 
-def survey(archive: zipfile.ZipFile, sheet: str) -> Survey:
-    found, part = Survey(), _part_of(archive, sheet)
-    if part is None:
-        return found
+def survey(archive: zipfile.ZipFile, part: str, pass_on: Callable[[bytes], None] | None = None) -> Survey:
+    """`pass_on` gets each stretch of rows once it is known to be safe to parse."""
+    found, most_cells = Survey(), max(DENSE_CELLS, archive.getinfo(part).file_size)
     last_row, width, zeros, calculated = 0, 26, set(), False
     for rows in _whole_rows(archive, part):
         width = max([width, *((column_number(far.decode()) or 0) + 1 for far in set(_FAR_COLUMN.findall(rows)))])
         if number := _ROW_NUMBER.search(rows, max(rows.rfind(b"<", 0, max(rows.rfind(b"row "), 0)), 0)):
             last_row = max(last_row, int(number[1]))
+        found.is_sparse = last_row * width > most_cells
+        if pass_on and not found.is_sparse:
+            pass_on(rows)
         if b"hidden=" in rows:
             found.hidden_rows += len(_HIDDEN_ROW.findall(rows))
         for attributes, letters, digits, value in _FORMULA.findall(rows) if b"f>" in rows or b"<f " in rows else ():
@@ -79,5 +81,4 @@ def survey(archive: zipfile.ZipFile, sheet: str) -> Survey:
     # A library that writes formulas without calculating them stores 0 for each, and asks Excel to recalculate.
     if not calculated and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml"):
         found.uncalculated |= zeros
-    found.is_sparse = last_row * width > max(DENSE_CELLS, archive.getinfo(part).file_size)
     return found

@@ -1,11 +1,13 @@
 """Reads xlsx, xlsm, xls, xlsb and ods."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,14 @@ import python_calamine as calamine
 from fourfold import progress
 from fourfold.data.address import Origin, cell_name
 from fourfold.data.opendocument import survey_ods
+from fourfold.data.pieces import Pieces
 from fourfold.data.sheet import Sheet, sheet_of_rows
-from fourfold.data.survey import Area, Survey, survey
+from fourfold.data.survey import Area, Survey, part_of, survey
 from fourfold.errors import InputError, listing, plural
 
 MAX_UNPACKED = 2 * 1024**3
 _STRAY_ROWS, _STRAY_COLUMNS = 10_000, 2_000  # a cell this far from the rest is not part of the data
+_CORES = min(os.cpu_count() or 1, 4)
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -56,6 +60,33 @@ def _fill_merged(rows: list[list[Any]], merged: Sequence[Area]) -> list[str]:
     return [f"merged cells were read as the value that they show ({listing(filled, 4)})"] if filled else []
 
 
+def _rows(parsing: Sequence[Future[calamine.CalamineSheet]]) -> tuple[list[list[Any]], list[Area]]:
+    """The cells of a sheet's pieces at their true addresses, and its merged areas."""
+    import numpy  # noqa: F401  (parsing leaves the interpreter free, and these are needed next)
+    import polars  # noqa: F401
+
+    rows: list[list[Any]] = []
+    merged: list[Area] = []
+    for piece in parsing:
+        progress.report(f"Reading row {len(rows):,}")
+        sheet = piece.result()
+        with suppress(calamine.MergedCellsNotLoaded, calamine.MergedCellsNotSupported):
+            merged += sheet.merged_cell_ranges
+        if sheet.start is None:
+            continue
+        if len(parsing) > 1:
+            own = sheet.to_python(preserve_errors=True, empty_as_none=True)
+        else:  # on a whole sheet `to_python` would hold the interpreter long enough to freeze the window
+            own = list(islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), sheet.start[0], None))
+        rows += [[] for _ in range(sheet.start[0] - len(rows))]
+        margin: list[Any] = [None] * sheet.start[1]
+        rows += [margin + row for row in own] if margin else own
+    if len(widths := set(map(len, rows))) > 1:
+        for row in rows:
+            row += [None] * (max(widths) - len(row))
+    return rows, merged
+
+
 class Workbook:
     def __init__(self, path: Path) -> None:
         with path.open("rb") as file:  # not `is_zipfile`, which finds the theme that an xls file may carry
@@ -79,40 +110,31 @@ class Workbook:
         self.visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
 
     def read(self, name: str) -> Sheet:
-        with _explaining(self._path):
-            found = self._ods.get(name, Survey())
-            if self._is_zip and not self._ods:
-                with zipfile.ZipFile(self._path) as archive:
-                    found = survey(archive, name)
+        with _explaining(self._path), ThreadPoolExecutor(_CORES) as pool:
+            found, pieces = self._survey(name, pool)
             progress.report(f"Reading {self._path.name}")
-            rows, notes = self._sparse_rows(name) if found.is_sparse else self._rows(name, found)
+            if found.is_sparse:
+                rows, notes = self._sparse_rows(name)
+            else:
+                rows, merged = _rows(pieces.finish() if pieces else [pool.submit(self._parse, name)])
+                notes = _fill_merged(rows, merged or found.merged)
         sheet = sheet_of_rows(Origin(self._path.name, name), rows or [[]])
         if found.hidden_rows:
             notes.append(f"hidden or filtered out, and counted all the same: {plural(found.hidden_rows, 'row')}")
         sheet.notes, sheet.uncalculated = [f"{sheet.origin}: {note}" for note in notes], found.uncalculated
         return sheet
 
-    def _parse(self, name: str, found: Survey) -> tuple[calamine.CalamineSheet, Sequence[Area]]:
-        try:
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
-            return sheet, sheet.merged_cell_ranges or []
-        except calamine.MergedCellsNotSupported:
-            return self._book.get_sheet_by_name(name, load_merged_cells=False), found.merged
+    def _survey(self, name: str, pool: Executor) -> tuple[Survey, Pieces | None]:
+        if self._ods or not self._is_zip:
+            return self._ods.get(name, Survey()), None
+        with zipfile.ZipFile(self._path) as archive:
+            if (part := part_of(archive, name)) is None:
+                return Survey(), None
+            pieces = Pieces(archive, part, name, pool) if Pieces.suit(archive, part) else None
+            return survey(archive, part, pieces.add if pieces else None), pieces
 
-    def _rows(self, name: str, found: Survey) -> tuple[list[list[Any]], list[str]]:
-        with ThreadPoolExecutor(1) as pool:
-            parsing = pool.submit(self._parse, name, found)
-            import numpy  # noqa: F401  (parsing leaves the interpreter free, and these are needed next)
-            import polars  # noqa: F401
-
-            sheet, merged = parsing.result()
-        if sheet.start is None:
-            return [], []
-        # Row by row, unlike `to_python`, which would hold the interpreter and freeze the window.
-        rows: list[list[Any]] = list(sheet.iter_rows(preserve_errors=True, empty_as_none=True))
-        if margin := [None] * sheet.start[1]:
-            rows = [margin + row for row in rows]
-        return rows, _fill_merged(rows, merged)
+    def _parse(self, name: str) -> calamine.CalamineSheet:
+        return self._book.get_sheet_by_name(name, load_merged_cells=not self._ods)
 
     def _sparse_rows(self, name: str) -> tuple[list[list[Any]], list[str]]:
         from openpyxl import load_workbook
