@@ -145,7 +145,7 @@ def _analyse(command: str, options: dict[str, Any]) -> tuple[str, int]:
     if saved:
         result.save(saved)
     if result.passes and result.verdict == "unchecked":
-        print("fourfold: no figure could be checked. Name one with --claim NAME=VALUE.", file=sys.stderr)
+        print(f"fourfold: {result.summary} A figure can also be named (--claim NAME=VALUE).", file=sys.stderr)
         return output, BAD_INPUT
     return output, DONE if result.passes else FAILED
 

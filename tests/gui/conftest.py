@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
@@ -12,20 +14,26 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 class User:
     """Works the real window through clicks and keys."""
 
-    def __init__(self, qtbot, monkeypatch):
-        self.qtbot, self.monkeypatch, self.window = qtbot, monkeypatch, start()
+    def __init__(self, monkeypatch):
+        self.monkeypatch, self.window = monkeypatch, start()
         self.activate()
 
     def activate(self, widget=None):
         widget = widget or self.window
         widget.activateWindow()
-        self.qtbot.waitUntil(widget.isActiveWindow)
+        self.until(widget.isActiveWindow)
+
+    @staticmethod
+    def until(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.002)
+            QApplication.processEvents()
 
     def wait(self):
         QApplication.processEvents()
-        self.qtbot.waitUntil(
-            lambda: self.window.document.tasks.is_idle and not self.window.audit.is_waiting, timeout=60_000
-        )
+        self.until(lambda: self.window.document.tasks.is_idle and not self.window.audit.is_waiting)
         QApplication.processEvents()
 
     def find(self, name):
@@ -127,7 +135,7 @@ def new_user(qtbot, monkeypatch, tmp_path):
     monkeypatch.setenv("FOURFOLD_HOME", str(tmp_path / "home"))
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     users = []
-    yield lambda: users.append(User(qtbot, monkeypatch)) or users[-1]
+    yield lambda: users.append(User(monkeypatch)) or users[-1]
     for user in users:
         user.close()
 

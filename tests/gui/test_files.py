@@ -166,7 +166,7 @@ def test_closing_asks_first_and_the_saved_review_reopens(imported, new_user, tmp
     imported.window.close()
     assert imported.window.isVisible()
     next(button for button in imported.dialog().buttons() if button.text() == "&Save").click()
-    imported.qtbot.waitUntil(lambda: not imported.window.isVisible())
+    imported.until(lambda: not imported.window.isVisible())
     (tmp_path / "ratings.csv").unlink()
     other = new_user()
     other.menu("File", "Open recent", "review.fourfold")
@@ -187,7 +187,7 @@ def test_a_changed_source_is_offered_for_re_import(imported, write, tmp_path):
 
 def test_unsaved_work_is_recovered_after_a_crash(imported, new_user):
     copy = imported.window.files.recovery.path
-    imported.qtbot.waitUntil(copy.exists, timeout=20_000)
+    imported.until(copy.exists)
     other = new_user()
     other.wait()
     assert not other.window.notice.isVisible()  # the first window is still running

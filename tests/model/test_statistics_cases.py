@@ -213,3 +213,21 @@ def test_pooled_raters_are_resampled_by_item():
     pooled, alone = fourfold.classify(standard, rater, rater, rater), fourfold.classify(standard, rater)
     assert "900 ratings are of 300 items" in " ".join(pooled.to_json()["notes"])
     assert pooled["kappa_bootstrap_lower"] == pytest.approx(alone["kappa_lower"], abs=0.01)
+
+
+def test_the_jackknife_of_a_mean_is_its_usual_standard_error():
+    # The bias index is the mean of 8 ones, 4 minus ones and 88 zeros.
+    error = ((0.12 - 0.04**2) / 99) ** 0.5
+    assert fourfold.agree("82,8/4,6")["bias_index_upper"] == pytest.approx(0.04 + 1.959964 * error)
+
+
+def test_every_headline_estimate_has_an_interval():
+    results = [
+        fourfold.agree("82,8/4,6"),
+        fourfold.classify([1, 1, 1, 0, 0, 0], score=[6, 4, 2, 5, 3, 1], threshold=3, prevalence=0.1),
+    ]
+    for figures in (result._own.figures for result in results):
+        assert [entry.name for entry in figures.headline() if not figures.interval(entry.name)] in (
+            [],
+            ["byrt_identity"],
+        )

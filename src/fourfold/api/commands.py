@@ -35,6 +35,7 @@ def _checked(study: Study, names: Sequence[str]) -> Results:
     if not results.sample.n:
         raise InputError(f"{study.name}: no item is left to count.")
     figures = results.figures_for(None if study.dataset.has_reference or study.has_claims else AGREE)
+    _ = results.audit  # a claim that cannot be read is refused now, not when the result is first looked at
     if absent := [name for name in names if name not in figures]:
         remedy = "It may need classify, a threshold, costs, a cluster or two categories."
         raise InputError(f"{listing(absent)} does not apply to these data. {remedy}")
@@ -98,7 +99,12 @@ def _with_claims(study: Study, reported: Reported, claims: Claims, sources: Sequ
 
 def _from_printout(study: Study, options: Options) -> Study:
     """With no data, the printout's own table stands in for them."""
-    tables = printout_of(study).tables
+    printout = printout_of(study)
+    tables = printout.tables
+    if tables and all(claim.meaning.statistic == "n" for claim in printout.claims):
+        raise InputError(
+            "There is a table but no figure, and no data to hold the table against, so nothing could be checked."
+        )
     if not tables:
         raise InputError(
             "There are no data, and the reported figures come with no table. Give a file, or --table 82,8/4,6."

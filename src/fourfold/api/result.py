@@ -91,6 +91,11 @@ class Result(Mapping[str, Value]):
         return next((verdict for verdict in ("discrepant", "unchecked", "consistent") if verdict in verdicts), None)
 
     @property
+    def summary(self) -> str:
+        """The audit's verdict in a sentence."""
+        return " ".join(results.audit.summary for results in self._all if results.audit)
+
+    @property
     def findings(self) -> list[Finding]:
         return self._own.audit.findings if self._own.audit else []
 

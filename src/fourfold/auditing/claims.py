@@ -129,6 +129,7 @@ class Printout:
     unread: list[str] = field(default_factory=list)
     loose: list[Claim] = field(default_factory=list)  # numbers with no known meaning
     package: str = ""
+    is_mixed: bool = False  # it holds the printouts of several packages
     methods: tuple[str, ...] = ()  # interval methods that the text names or its package uses
     positive: str | None = None  # the class that the printout says it took as positive
     is_workbook: bool = False

@@ -208,6 +208,6 @@ def lookalikes(case: Case) -> list[str]:
             continue
         if _fitted(guess.scenario, figures) != _fitted(case.truth, figures):
             notes[guess.cause] = (
-                f"There are too few digits to rule out this mistake, which prints the same. {guess.text}"
+                f'There are too few digits to rule out one mistake, which would print the same: "{guess.text}"'
             )
     return list(notes.values())[:2]

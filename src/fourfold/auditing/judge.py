@@ -238,6 +238,8 @@ def _finding(target: Target, truth: Scenario, fitting: Answer | None) -> Finding
     if answer is None or target.doubt or (target.is_lenient and not fitting):
         return _unchecked(target)
     claim, entry, figures = target.claim, answer.entry, answer.figures
+    if not fitting and not entry.is_settled:
+        return _unchecked(replace(target, doubt="packages differ in how they work out this interval"))
     if fitting:
         verdict, remark = MATCH, _caution(answer) if entry.caution else ""
     elif isinstance(answer.value, Undefined):

@@ -7,7 +7,8 @@ from functools import partial
 from itertools import pairwise, permutations
 
 from fourfold.auditing.case import Case, Guess, with_sample, with_table
-from fourfold.auditing.judge import Scenario
+from fourfold.auditing.judge import Scenario, shares_names
+from fourfold.data.labels import label_key
 from fourfold.errors import quoted
 from fourfold.model.catalogue import CATALOGUE
 from fourfold.model.sample import sample_of_scores
@@ -126,12 +127,20 @@ def undefined_as_zero(case: Case, scenario: Scenario) -> Iterator[Guess]:
 def weights(case: Case, scenario: Scenario) -> Iterator[Guess]:
     for meant, used in permutations(_KAPPAS, 2) if len(scenario.sample.categories) > 2 else ():
         if meant in case.doubted:
-            sample = scenario.sample
-            if sample.table and sample.positions is None:  # the software will have used the order in which they sort
-                sample = replace(sample, table=sample.table.reordered(range(sample.table.k)))
             text = f"Kappa was worked out with {_KAPPAS[used]} weights, where {_KAPPAS[meant]} weights were meant."
             remedy = f"Ask for {_KAPPAS[meant]} weights; defaults differ between packages."
-            yield Guess("weights", _instead(replace(scenario, sample=sample), {meant: used}), text, remedy)
+            yield Guess("weights", _instead(_in_some_order(case, scenario), {meant: used}), text, remedy)
+
+
+def _in_some_order(case: Case, scenario: Scenario) -> Scenario:
+    """Where the data give no order, the software used that of its own table, or else the one in which they sort."""
+    table = scenario.sample.table
+    if table is None or table.positions is not None:
+        return scenario
+    shown = next((own.table.categories for own in case.tables if shares_names(own, table)), ())
+    place = {label_key(label): i for i, label in enumerate(shown)}
+    order = sorted(range(table.k), key=lambda i: place.get(label_key(table.categories[i]), table.k))
+    return with_table(scenario, table.reordered(order))
 
 
 def _reordered(scenario: Scenario, table: Table, order: list[int], how: str) -> Guess:

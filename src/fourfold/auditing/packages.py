@@ -103,8 +103,8 @@ _METHOD_WORDS = {
 }
 
 
-def recognise(text: str) -> str:
-    return next((name for name, package in PACKAGES.items() if re.search(package.signature, text)), "")
+def recognise(text: str) -> list[str]:
+    return [name for name, package in PACKAGES.items() if re.search(package.signature, text)]
 
 
 def methods_named(text: str, package: str) -> tuple[str, ...]:

@@ -137,8 +137,8 @@ def read_text(
     """`meanings` holds the user's own word on some numbers: a statistic's name, or nothing to leave it out."""
     if len(text) > MAX_TEXT:
         raise InputError("The reported text is past the limit of 5 MB. Paste only the part with the results.")
-    package = packages.recognise(text)
-    printout = Printout(package=package, methods=packages.methods_named(text, package))
+    package, *others = packages.recognise(text) or [""]
+    printout = Printout(package=package, is_mixed=bool(others), methods=packages.methods_named(text, package))
     vocabulary = Vocabulary(categories, packages.PACKAGES[package].labels if package else None)
     (lines, skipped), in_tables = split(text), set()
     for table, used in find_tables(lines, vocabulary):

@@ -71,7 +71,8 @@ def _classes(printout: Printout, categories: tuple[str, ...], is_labelled: bool)
 def _drops_zeros(printout: Printout) -> bool:
     """Whether 0.7 stands for 0.700: the package drops trailing zeros, and most figures have three places or more."""
     fine = sum(claim.printed.unit <= _THOUSANDTH for claim in printout.claims)
-    return bool(printout.package) and PACKAGES[printout.package].drops_zeros and 2 * fine > len(printout.claims)
+    is_one_package = bool(printout.package) and not printout.is_mixed
+    return is_one_package and PACKAGES[printout.package].drops_zeros and 2 * fine > len(printout.claims)
 
 
 def settle(printout: Printout, sample: Sample, is_labelled: bool) -> list[Target]:

@@ -24,6 +24,7 @@ class Audit:
     findings: list[Finding]
     explanations: list[Explanation]
     notes: list[str]
+    is_from_corrections: bool = False  # the figures differ only because the user corrected ratings
     is_own_table: bool = False  # the printed table stands in for the data, so it matches whatever it holds
 
     def count(self, verdict: str) -> int:
@@ -143,7 +144,37 @@ def _case(analysis: Analysis, sample: Sample, printout: Printout) -> Case:
     return Case(analysis, printout, Scenario(sample), _table_findings(printout, sample) + findings)
 
 
+def _one_of_several(case: Case) -> Case | None:
+    """Where a figure is printed both rightly and wrongly, the text holds several printouts. This is the wrong one."""
+
+    def figure(target: Target) -> tuple[object, ...]:
+        answer = next(case.truth.answers(target))
+        return answer.entry.of, target.part, answer.figures.sample.categories
+
+    spans = [finding.span for finding in case.findings if finding.verdict == MISMATCH and finding.span]
+    if not spans or not set(map(figure, case.wrong)) & set(map(figure, case.right)):
+        return None
+
+    def is_within(span: tuple[int, int] | None) -> bool:
+        return span is not None and min(spans) <= span <= max(spans)
+
+    tables = [table for table in case.printout.tables if is_within(table.span)]
+    printout = replace(case.printout, tables=tables, package="" if case.printout.is_mixed else case.printout.package)
+    return replace(case, printout=printout, findings=[own for own in case.findings if is_within(own.span)])
+
+
 def audit(analysis: Analysis, printout: Printout) -> Audit:
+    found, dataset = _audit(analysis, printout), analysis.dataset
+    if found.verdict != DISCREPANT or not dataset.corrections or dataset.rows is None or not len(dataset.rows):
+        return found
+    as_sent = analyse(replace(dataset, corrections=()))
+    if as_sent.problem or _audit(as_sent, printout).verdict == DISCREPANT:
+        return replace(found, notes=["The figures were held against the rows as corrected here.", *found.notes])
+    note = "The figures are right for the rows as imported. They differ only because of the corrections made here."
+    return replace(found, explanations=[], notes=[note], is_from_corrections=True)
+
+
+def _audit(analysis: Analysis, printout: Printout) -> Audit:
     sample, notes = replace(analysis.sample, clusters=None), []
     cases = [_case(analysis, replace(sample, pairing=None), printout)]
     if sample.pairing:
@@ -155,10 +186,21 @@ def audit(analysis: Analysis, printout: Printout) -> Audit:
     cases.sort(key=lambda case: (len(case.wrong), -len(case.right)))
     explained = ((case, explain(case)) for case in (cases if cases[0].wrong else cases[:1]))
     case, explanations = next((pair for pair in explained if pair[1]), (cases[0], []))
+    if not explanations and (part := _one_of_several(case)) and (explanations := explain(part)):
+        first, last = part.findings[0].where, part.findings[-1].where
+        stretch = " to ".join(dict.fromkeys((first, last)))
+        notes.append(f"The text gives some figures twice, once rightly. The cause below is for {stretch}.")
+    if (
+        not explanations
+        and sample.table
+        and sample.positions is None
+        and "cohen_kappa" in (own.names[0] for own in case.wrong)
+    ):
+        notes.append("If the categories are grades, give their order (--order): the figure may be a weighted kappa.")
     if case.truth.sample.categories != sample.categories:
         positive = quoted(sample.categories[1])
         notes.append(f"Nothing says which class is positive; the figures take {positive} (--positive).")
     is_wrong = any(finding.verdict == MISMATCH for finding in case.findings)
     notes += _broken_link(case) if is_wrong else lookalikes(case)
     is_own_table = analysis.counted is None and printout.is_workbook and len(printout.tables) == 1
-    return Audit(printout, case.findings, explanations, notes, is_own_table)
+    return Audit(printout, case.findings, explanations, notes, is_own_table=is_own_table)

@@ -13,6 +13,13 @@ from fourfold.errors import InputError
 
 T = TypeVar("T")
 _POLL_MS = 5
+_WORKER = "fourfold worker"
+
+
+def _resume_collection() -> None:
+    """Garbage is not collected while any window has a worker: a Qt object freed in one would corrupt the program."""
+    if not any(thread.name == _WORKER for thread in threading.enumerate()):
+        gc.enable()
 
 
 @dataclass(eq=False)
@@ -73,9 +80,11 @@ class Tasks(QObject):
             task.perform(work, None)
             self._deliver(task)
             return
-        gc.disable()  # until the workers end: a Qt object collected in one of them would crash the program
+        gc.disable()
         self._running[key] = task
-        self._threads[key] = threading.Thread(target=task.perform, args=(work, self._threads.get(key)), daemon=True)
+        self._threads[key] = threading.Thread(
+            target=task.perform, args=(work, self._threads.get(key)), name=_WORKER, daemon=True
+        )
         self._threads[key].start()
         self._timer.start()
 
@@ -94,7 +103,8 @@ class Tasks(QObject):
             self.cancel(key)
         for thread in self._threads.values():
             thread.join(5)
-        gc.enable()
+        self._timer.stop()
+        _resume_collection()
 
     def _deliver(self, task: _Task) -> None:
         assert task.outcome
@@ -121,4 +131,4 @@ class Tasks(QObject):
         self._threads = {key: thread for key, thread in self._threads.items() if thread.is_alive()}
         if not self._running and not self._threads:
             self._timer.stop()
-            gc.enable()
+            _resume_collection()

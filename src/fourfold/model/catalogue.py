@@ -44,6 +44,7 @@ class Statistic(NamedTuple):  # a tuple, since hundreds are made at every start
     part: str = "value"
     method: str = ""
     caution: str = ""
+    is_settled: bool = True  # if not, packages use methods of their own, so a difference proves nothing
 
 
 CATALOGUE: dict[str, Statistic] = {}

@@ -128,6 +128,8 @@ def known_name(name: str) -> str:
 
     if (key := name.strip().lower()) in CATALOGUE:
         return key
-    near = get_close_matches(key, CATALOGUE) or [other for other in CATALOGUE if key in other][:3]
+    labels = {label: entry.name for entry in CATALOGUE.values() for label in entry.synonyms.split("; ") if label}
+    labels |= {entry.name: entry.name for entry in CATALOGUE.values() if entry.tier < Tier.RIVAL}
+    near = list(dict.fromkeys(labels[label] for label in get_close_matches(key, labels)))
     hint = f"Did you mean {listing(near).replace(' and ', ' or ')}?" if near else "The manual lists the names."
     raise InputError(f"There is no statistic called {quoted(name)}. {hint}")

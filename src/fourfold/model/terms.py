@@ -177,6 +177,16 @@ class Terms:
             return self.abcd[0] + self.abcd[3]
         return self.each("Σ agreeing share of pairs" if self.sample.panel else "Σ diagonal", lambda x, i: x.cell(i, i))
 
+    @cached_property
+    def without_each_item(self) -> list[tuple[int, Terms]]:
+        """For each filled cell of the table: its count, and the terms with one of its items left out."""
+        table = self.sample.table
+        assert table
+        cells = ((cell, table.counts[cell[0]][cell[1]]) for cell in product(range(table.k), range(table.k)))
+        return [
+            (count, Terms(Sample(table.plus({cell: -1}), settings=self.settings))) for cell, count in cells if count
+        ]
+
     def weights(self, kind: str) -> Weights | Undefined:
         if kind == "nominal":
             return Weights(lambda i, j: int(i != j), 1)

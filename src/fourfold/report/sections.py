@@ -321,7 +321,7 @@ def causes(audit: Audit, true: Table | None) -> Iterator[Block]:
     yield from map(Paragraph, audit.notes)
     for found in audit.explanations:
         yield from explanation(found, true)
-    if audit.verdict == "discrepant" and not audit.explanations:
+    if audit.verdict == "discrepant" and not audit.explanations and not audit.is_from_corrections:
         yield Paragraph(
             "Nothing known explains this: no known mistake reproduces all the figures beyond coincidence. "
             "More printed digits, or more figures, would help."

@@ -55,8 +55,13 @@ def _guess_across(sources: Sequence[Source], told: Layout) -> Layout:
     else:
         named = zip(sources, chain(told.sheets, repeat("")), strict=False)
         sheets = [source.sheet(name) if name else source.filled_sheets()[0] for source, name in named]
-    found = guess_layout(sheets, told.header)
-    return replace(found, sheets=told.sheets, header=told.header, separator=told.separator, id=told.id or found.id)
+    return _as_told(replace(guess_layout(sheets, told.header), sheets=told.sheets), told)
+
+
+def _as_told(found: Layout, told: Layout) -> Layout:
+    """What the user said stands, whatever was guessed."""
+    stated = {name: value for name, value in vars(told).items() if name != "sheets" and value not in (None, ())}
+    return replace(found, **stated)
 
 
 def _guess_in(sheet: Sheet, header: int | None) -> tuple[Layout, int]:
@@ -84,8 +89,7 @@ def guess(sources: Sequence[Source], layout: Layout | None = None) -> Layout:
         found, merit = _guess_in(sheet, told.header)
         if merit > best_merit:
             best, best_merit = replace(found, sheets=(sheet.origin.sheet,) if source.is_workbook else ()), merit
-    stated = {field: getattr(told, field) for field in ("header", "separator", "count", "group", "cluster", "id")}
-    return replace(best, **{field: value for field, value in stated.items() if value not in (None, ())})
+    return _as_told(best, told)
 
 
 def _rows_beside(head: list[list[str]], table_height: int) -> bool:
@@ -100,7 +104,7 @@ def _guessed(sources: Sequence[Source], told: Layout) -> tuple[Layout, str]:
     if not layout.names_ratings:
         first_row = next(filter(any, sources[0].filled_sheets()[0].head), [])
         present = listing((quoted(cell) for cell in first_row if cell), 20)
-        problem = f"say which columns hold the ratings, as in --raters A B. The first row has {present}."
+        problem = f"say which columns hold the ratings (--raters A B). The first row has {present}."
         raise InputError(f"{sources[0].name}: {problem}")
     columns = filter(None, (*layout.raters, layout.rating, layout.actual, *layout.predicted, *layout.score))
     chosen, verb = layout.range or listing(map(quoted, columns)), "was" if layout.range or layout.rating else "were"

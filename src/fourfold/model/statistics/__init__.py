@@ -2,4 +2,7 @@
 
 from fourfold.model.statistics import agreement, averages, classifier, marginal, pooled, ranking, weighted
 
-__all__ = ["agreement", "averages", "classifier", "marginal", "pooled", "ranking", "weighted"]
+# isort: split
+from fourfold.model.statistics import jackknife  # it adds intervals to the others
+
+__all__ = ["agreement", "averages", "classifier", "jackknife", "marginal", "pooled", "ranking", "weighted"]
