@@ -15,6 +15,7 @@ from fourfold.data.source import Source
 from fourfold.errors import InputError, listing
 from fourfold.model.catalogue import AGREE
 from fourfold.model.figures import known_name
+from fourfold.model.table import Table
 from fourfold.review import edits
 from fourfold.review.importing import with_reported_file, with_workbook_claims
 from fourfold.review.results import Results, printout_of
@@ -44,20 +45,17 @@ def _checked(study: Study, names: Sequence[str]) -> Results:
 
 def _result(studies: list[Study], options: Options) -> Result:
     only = [known_name(name) for names in many(options.get("only")) for name in many(names, ",")]
-    only += ["cohen_kappa"] * ("pabak" in only and "cohen_kappa" not in only)  # PABAK never stands alone
-    if studies[0].dataset.settings.threshold is not None and not (
-        studies[0].dataset.rows is not None and studies[0].dataset.rows.has_scores
-    ):
+    if "pabak" in only and "cohen_kappa" not in only:  # PABAK never stands alone
+        only.append("cohen_kappa")
+    dataset = studies[0].dataset
+    if dataset.settings.threshold is not None and (dataset.rows is None or not dataset.rows.has_scores):
         raise InputError("A threshold needs scores (--score).")
     results = [_checked(study, [*only, *(limit.statistic for limit in study.limits)]) for study in studies]
     if (versus := options.get("versus")) is None:
         return Result(results, only)
-    first, labels = results[0], many(options.get("labels"), ",")
-    second = table_study(
-        replace(Study(), dataset=first.study.dataset, limits=first.study.limits),
-        versus,
-        labels or first.sample.categories,
-    )
+    first = results[0]
+    labels = dataset.source.categories if isinstance(dataset.source, Table) else first.sample.categories
+    second = table_study(Study(dataset=replace(dataset, notes=())), versus, labels)
     first.study = replace(first.study, name="First" if first.study.name == "Table" else first.study.name)
     return Result([first, _checked(replace(second, name="Second"), ())], only, is_versus=True)
 

@@ -12,7 +12,7 @@ from fourfold.errors import InputError
 from fourfold.model.compare import Comparison, compare
 from fourfold.model.limits import Outcome
 from fourfold.model.values import Value
-from fourfold.report import describe, sections
+from fourfold.report import breakdowns, describe
 from fourfold.report.as_json import as_json
 from fourfold.report.blocks import Block, Heading
 from fourfold.report.text import as_text
@@ -127,24 +127,20 @@ class Result(Mapping[str, Value]):
             data["studies"] = {results.study.name: own for results, own in zip(self._all, each, strict=True)}
         return data | ({"verdict": self.verdict} if self.verdict else {})
 
-    def to_text(self, everything: bool = False) -> str:
-        blocks: list[Block] = []
+    def _blocks(self, everything: bool) -> Iterator[Block]:
         is_summary = len(self._all) > 1 and not (self._is_versus or everything or self._only or self.verdict)
         for results in self._all:
-            blocks += [Heading(results.study.name)] * (len(self._all) > 1)
-            if is_summary:
-                blocks += [
-                    *([sections.counts(results.sample.table)] if results.sample.table else []),
-                    *sections.accounting(results),
-                    *sections.limits(results),
-                ]
-            else:
-                blocks += describe.console(results, self._only, everything)
+            if len(self._all) > 1:
+                yield Heading(results.study.name)
+            yield from describe.in_brief(results) if is_summary else describe.console(results, self._only, everything)
         if self._is_versus:
-            blocks += [Heading("Side by side"), *sections.comparison(self._comparison())]
+            yield Heading("Side by side")
+            yield from breakdowns.comparison(self._comparison())
         elif is_summary:
-            blocks.append(sections.each_study("Study", {results.study.name: results for results in self._all}))
-        return as_text(blocks)
+            yield breakdowns.each_study("Study", {results.study.name: results for results in self._all})
+
+    def to_text(self, everything: bool = False) -> str:
+        return as_text(self._blocks(everything))
 
     def __repr__(self) -> str:
         return self.to_text()

@@ -53,6 +53,12 @@ class Sheet:
             raise self.origin.error(message, *cells[0])
 
 
+def load_libraries() -> None:
+    """For a thread that would otherwise wait for a file, since rows will need these next."""
+    import numpy  # noqa: F401
+    import polars  # noqa: F401
+
+
 def cell_text(value: Any) -> str:
     """A typed cell as a spreadsheet would show it, with every digit."""
     if value is None:

@@ -17,7 +17,7 @@ from fourfold import progress
 from fourfold.data.address import Origin, cell_name
 from fourfold.data.opendocument import survey_ods
 from fourfold.data.pieces import Pieces
-from fourfold.data.sheet import Sheet, sheet_of_rows
+from fourfold.data.sheet import Sheet, load_libraries, sheet_of_rows
 from fourfold.data.survey import Area, Survey, part_of, survey
 from fourfold.errors import InputError, listing, plural
 
@@ -62,9 +62,7 @@ def _fill_merged(rows: list[list[Any]], merged: Sequence[Area]) -> list[str]:
 
 def _rows(parsing: Sequence[Future[calamine.CalamineSheet]]) -> tuple[list[list[Any]], list[Area]]:
     """The cells of a sheet's pieces at their true addresses, and its merged areas."""
-    import numpy  # noqa: F401  (parsing leaves the interpreter free, and these are needed next)
-    import polars  # noqa: F401
-
+    load_libraries()
     rows: list[list[Any]] = []
     merged: list[Area] = []
     for piece in parsing:

@@ -17,8 +17,8 @@ from fourfold.gui.text_rows import TextRows, fit_columns, list_view
 from fourfold.gui.theme import colours
 from fourfold.gui.view import View
 from fourfold.gui.widgets import Banner, Choice, Page, action, button, column, live_menu, panel, row
-from fourfold.report import sections
-from fourfold.report.blocks import Block, Heading, Lines, Paragraph
+from fourfold.report import audit_sections
+from fourfold.report.blocks import Block, Grid, Heading, Lines, Paragraph
 from fourfold.review import edits
 from fourfold.review.importing import with_reported_file
 from fourfold.review.results import Results
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from fourfold.auditing.verdict import Audit
 
 _PAUSE_MS = 60
-_HEADER = ["Figure", "Reported", "Right value", "Verdict", "Where", "Method and remarks"]
 _HELP = (
     "Paste what a package printed, whole, or type figures such as kappa = 0.43. Each is held against the exact value "
     "for the data in this study, and a difference is traced to its cause."
@@ -104,18 +103,8 @@ class AuditView(View):
         findings, own = audit.findings if audit else [], colours()
         washes = {"mismatch": own.bad_wash, "unchecked": own.doubt_wash}
         self._model.washes = {(i, None): washes[f.verdict] for i, f in enumerate(findings) if f.verdict in washes}
-        rows = [
-            [
-                f.title,
-                f.reported,
-                f.right_value,
-                sections.MARKS[f.verdict],
-                f.where,
-                "; ".join(filter(None, [f.method, f.remark])),
-            ]
-            for f in findings
-        ]
-        self._model.show_rows(_HEADER, rows)
+        grid = audit_sections.finding_rows(audit) if audit else Grid(self._model.header, [])
+        self._model.show_rows(grid.header, grid.rows)
         fit_columns(self.findings, self._model, 220)
         self.text.highlight(audit.printout if audit else None, findings)
         wash = {"consistent": "good", "discrepant": "bad"}.get(audit.verdict if audit else "", "doubt")
@@ -135,13 +124,13 @@ class AuditView(View):
         if audit is None:
             self.details.show_blocks([Paragraph(_HELP, True)])
             return
-        blocks: list[Block] = list(sections.causes(audit, results.sample.table))
+        blocks: list[Block] = list(audit_sections.causes(audit, results.sample.table))
         if 0 <= index < len(audit.findings) and (lines := (finding := audit.findings[index]).working()):
             blocks += [
                 Heading(f"Working: {finding.title}", 3),
-                Lines(lines + [f"{finding.remark}."] * bool(finding.remark)),
+                Lines([*lines, f"{finding.remark}."] if finding.remark else lines),
             ]
-        blocks += sections.unread(audit)
+        blocks += audit_sections.unread(audit)
         blocks.append(Paragraph(f"{_sources(results)}Conventions: {'; '.join(results.conventions())}.", True))
         self.details.show_blocks(blocks)
 
@@ -187,12 +176,6 @@ def _with_file(study: Study, path: Path) -> Study:
 
 def _sources(results: Results) -> str:
     study = results.study
-    named = [f"Also checked: {'; '.join(study.claims)}. "] * bool(study.claims)
-    return "".join(
-        named
-        + [
-            f"Figures were read from {study.reported_source.name}. "
-            for _ in study.summaries[:1]
-            if study.reported_source
-        ]
-    )
+    named = f"Also checked: {'; '.join(study.claims)}. " if study.claims else ""
+    workbook = study.reported_source if study.summaries else None
+    return f"{named}Figures were read from {workbook.name}. " if workbook else named

@@ -55,7 +55,7 @@ def _picture(plot: ChartWidget, suffix: str) -> bytes:
 
 def _numbers(chart: Chart) -> Iterator[list[str | float | None]]:
     """Every point, not just those drawn."""
-    yield ["Series", chart.x_label, chart.y_label, *["Shade (-1 to 1)", "Meaning"] * bool(chart.heat)]
+    yield ["Series", chart.x_label, chart.y_label, *(["Shade (-1 to 1)", "Meaning"] if chart.heat else [])]
     for series in chart.series:
         yield from (
             [series.label, x, y] for x, y in zip(series.x.tolist(), series.y.tolist(), strict=True) if x == x and y == y

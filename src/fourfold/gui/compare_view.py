@@ -10,7 +10,7 @@ from fourfold.gui.ticks import CheckList
 from fourfold.gui.view import View
 from fourfold.gui.widgets import Page, button, column, having, named, panel, row
 from fourfold.model.compare import compare
-from fourfold.report import sections
+from fourfold.report import breakdowns
 from fourfold.report.blocks import Block, Heading, Paragraph
 from fourfold.review import edits
 from fourfold.review.results import Results
@@ -68,20 +68,20 @@ class CompareView(View):
         if current.comparison and not current.analysis.problem:
             shown = True
             yield Heading("The two classifiers, on the same cases")
-            yield from sections.comparison(current.comparison)
+            yield from breakdowns.comparison(current.comparison)
         if len(chosen) > 1:
             shown = True
             yield Heading("Studies")
             # The costs and prevalence of the study in view apply to all, so that they are compared on equal terms.
             compared = compare([(name, own.figures_at(current)) for name, own in chosen.items()])
             if len(chosen) <= _MOST_COLUMNS:
-                yield from sections.comparison(compared)
+                yield from breakdowns.comparison(compared)
             else:
                 yield from map(Paragraph, compared.sentences)
-                yield sections.each_study("Study", chosen)
+                yield breakdowns.each_study("Study", chosen)
         if current.groups and not current.analysis.problem:
             shown = True
-            yield from sections.groups(current, sections.ON_SCREEN)
+            yield from breakdowns.groups(current, breakdowns.ON_SCREEN)
         if not shown:
             yield Paragraph(_HELP, True)
 

@@ -19,7 +19,7 @@ from fourfold.gui.rows_table import RowsTable
 from fourfold.gui.view import View
 from fourfold.gui.widgets import Banner, Page, button, column, combo, label, named, panel, row, set_items
 from fourfold.model.expression import Region
-from fourfold.report import sections
+from fourfold.report import breakdowns, sections
 from fourfold.report.blocks import Block, Heading, Lines, Paragraph
 from fourfold.review.results import Results
 from fourfold.review.study import Study
@@ -76,7 +76,7 @@ class DataView(View):
                 Lines(log[-200:]),
                 Paragraph("The source file is never changed.", True),
             )
-        yield from sections.missing(results)
+        yield from breakdowns.missing(results)
 
     def refresh(self) -> None:
         results = self.document.results

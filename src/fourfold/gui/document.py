@@ -11,7 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from fourfold.errors import InputError
 from fourfold.gui.tasks import Tasks
 from fourfold.model.table import Table
-from fourfold.report import sections
+from fourfold.report import breakdowns, sections
 from fourfold.review import edits
 from fourfold.review.results import Results
 from fourfold.review.study import Review, Study
@@ -70,9 +70,9 @@ def prepared(study: Study, previous: Results | None = None) -> Results:
         return previous.for_study(study)
     results = Results(study)
     if not is_quick(study):
-        for section in (sections.overview, sections.accounting, sections.missing, sections.per_category):
+        for section in (sections.overview, sections.accounting, breakdowns.missing, breakdowns.per_category):
             list(section(results))
-        list(sections.groups(results, sections.ON_SCREEN))
+        list(breakdowns.groups(results, breakdowns.ON_SCREEN))
         _ = results.comparison, results.outcomes
     return results
 
@@ -100,6 +100,11 @@ class Document(QObject):
     @property
     def study(self) -> Study:
         return self.review.studies[self.index]
+
+    @property
+    def study_as_tried(self) -> Study:
+        """The study, with any threshold that is being tried."""
+        return self.what_if if self.what_if and self.what_if.dataset.rows is not None else self.study
 
     @property
     def is_modified(self) -> bool:

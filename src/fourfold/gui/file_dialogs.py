@@ -39,7 +39,7 @@ def ask_where_to_save(
     parent: QWidget, title: str, stem: str, suffixes: Sequence[str], save: Callable[[Path], object]
 ) -> None:
     kinds = {f"{_KINDS[suffix]} (*{suffix})": suffix for suffix in suffixes}
-    start = _folder() / (re.sub(r'[\\/:*?"<>|]', "_", stem) + suffixes[0] * (len(suffixes) == 1))
+    start = _folder() / (re.sub(r'[\\/:*?"<>|]', "_", stem) + (suffixes[0] if len(suffixes) == 1 else ""))
     name, kind = QFileDialog.getSaveFileName(parent, title, str(start), ";;".join(kinds))
     if not name:
         return

@@ -4,7 +4,7 @@ import csv
 import io
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -141,9 +141,9 @@ class Grid(QTableView):
                 self._first_tabbed = None
             super().keyPressEvent(event)
 
-    def mouseDoubleClickEvent(self, event: QEvent) -> None:
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.began_by_typing = False
-        super().mouseDoubleClickEvent(event)  # type: ignore[arg-type]
+        super().mouseDoubleClickEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
         """Typing on a cell that cannot be edited does nothing."""

@@ -128,7 +128,8 @@ class ImportForm(QWidget):
             elif isinstance(widget, QLineEdit):
                 values[role] = widget.text().strip() or None
             elif role.startswith("each"):
-                values["raters"] = (*values.get("raters", ()), *[widget.currentText()] * bool(widget.currentIndex()))
+                if widget.currentIndex():
+                    values["raters"] = (*values.get("raters", ()), widget.currentText())
             else:
                 values[role] = widget.currentText() if widget.currentIndex() else None
         ratings = values.pop("ratings", ())

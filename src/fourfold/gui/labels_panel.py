@@ -61,7 +61,8 @@ class LabelsPanel(QWidget):
         if suspect.meant:
             merge = partial(edits.merge_categories, old=suspect.label, new=suspect.meant)
             choices.insert(0, (f"Merge into {literal(suspect.meant, 16)}", partial(edit, "Merge labels", merge)))
-        self.doubt.tell(f"{text}." + f" ({len(suspects) - 1} more after this.)" * (len(suspects) > 1), "doubt", choices)
+        more = f" ({len(suspects) - 1} more after this.)" if len(suspects) > 1 else ""
+        self.doubt.tell(f"{text}.{more}", "doubt", choices)
 
     def _take_order(self) -> None:
         order = [self.list.item(i).text() for i in range(self.list.count())]

@@ -63,13 +63,8 @@ class PlotPanel(View):
     def refresh(self) -> None:
         results, draw, scene = self.document.kept_results, self._charts[self.choice.currentText()], self.scene()
         if results.analysis.problem:
-            self.document.tasks.run(
-                self._key,
-                "",
-                lambda: Chart(message="There is no plot until the message about the data is dealt with."),
-                self._draw,
-                at_once=True,
-            )
+            self.document.tasks.cancel(self._key)
+            self._draw(Chart(message="There is no plot until the message about the data is dealt with."))
             return
         # Once a chart of these data has been drawn, its curves are cached and only the markers move.
         data = (
@@ -95,17 +90,11 @@ class PlotPanel(View):
         self.caption.setText(text or self.plot.chart.caption)
 
     def _try(self, what_if: WhatIf) -> None:
-        study = self.document.study
-        self.document.try_out(
-            edits.with_table(study, what_if)
-            if isinstance(what_if, Table)
-            else edits.with_threshold(
-                self.document.what_if
-                if self.document.what_if and self.document.what_if.dataset.rows is not None
-                else study,
-                what_if,
-            )
-        )
+        document = self.document
+        if isinstance(what_if, Table):
+            document.try_out(edits.with_table(document.study, what_if))
+        else:
+            document.try_out(edits.with_threshold(document.study_as_tried, what_if))
 
     def _copy(self) -> None:
         from fourfold.gui.chart_export import as_image

@@ -16,7 +16,7 @@ from fourfold.gui.view import View
 from fourfold.gui.widgets import Banner, Choice, Page, column, literal, panel, row
 from fourfold.model.catalogue import AGREE, CATALOGUE, CLASSIFY
 from fourfold.model.values import Undefined
-from fourfold.report import sections
+from fourfold.report import breakdowns, sections
 from fourfold.report.blocks import Block, Heading, Lines, Paragraph
 from fourfold.review import edits
 from fourfold.review.results import Results
@@ -88,9 +88,9 @@ class ResultsView(View):
         yield from sections.limits(results)
         yield Paragraph(" ".join(results.reading(self._view)))
         yield from sections.bootstrap(results)
-        yield from sections.groups(results, sections.ON_SCREEN)
-        yield from sections.per_category(results, self._view)
-        yield from sections.pairwise(results)
+        yield from breakdowns.groups(results, breakdowns.ON_SCREEN)
+        yield from breakdowns.per_category(results, self._view)
+        yield from breakdowns.pairwise(results)
         if results.analysis.notes:
             yield Paragraph(f"The Data view has notes on how the rows were read ({len(results.analysis.notes)}).", True)
         yield Paragraph(f"Conventions: {'; '.join(results.conventions(self._view))}.", True)

@@ -90,7 +90,7 @@ class RowsModel(QAbstractTableModel):
         is_corrected = any((item, j) in self.corrected for j in range(len(rows.columns)))
         return (
             self._status(item)
-            + ", corrected" * is_corrected
+            + (", corrected" if is_corrected else "")
             + ("" if rows.weights is None else f" × {rows.weights[item]:,}")
         )
 

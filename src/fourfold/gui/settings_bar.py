@@ -15,7 +15,6 @@ from fourfold.model.reading import SCALES
 from fourfold.model.sample import WEIGHTINGS, parse_weight_matrix
 from fourfold.model.values import parse_number, typed
 from fourfold.review import edits
-from fourfold.review.study import Study
 
 _RULES = [("ge", False), ("gt", False), ("ge", True), ("gt", True)]
 
@@ -94,11 +93,7 @@ class SettingsBar(QWidget):
         self._costs.setVisible(self._is_classifier and is_binary)
 
     def _set(self, text: str, change: Callable[[], dict[str, object]]) -> None:
-        def edit(study: Study) -> Study:
-            what_if = self._document.what_if  # a threshold being tried is kept along with the other setting
-            return edits.with_settings(what_if if what_if and what_if.dataset.rows is not None else study, **change())
-
-        self._document.edit(text, edit)
+        self._document.edit(text, lambda _: edits.with_settings(self._document.study_as_tried, **change()))
 
     def _set_number(self, name: str, title: str, text: str) -> None:
         def change() -> dict[str, object]:

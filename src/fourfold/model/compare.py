@@ -72,7 +72,7 @@ def _costs(names: list[str], entrants: Sequence[Figures], leaders: dict[str, int
     tables = [figures.sample.table for figures in entrants if "sensitivity" in figures]
     if len(tables) != len(entrants):
         return ""
-    at = " and threshold" * any(figures.sample.scores is not None for figures in entrants)
+    at = " and threshold" if any(figures.sample.scores is not None for figures in entrants) else ""
     sentence = (
         f"At the stated costs{at} {names[leaders['total_cost']]} is the cheapest. " if "total_cost" in leaders else ""
     )
@@ -101,7 +101,7 @@ def _cheapest_thresholds(names: list[str], entrants: Sequence[Figures]) -> str:
         costs[name] = Figures(sample_of_scores(scores, best)).step("total_cost").value, best.comparison, threshold
     each = listing(f"{name} costs {typed(cost)} (score {sign} {typed(at)})" for name, (cost, sign, at) in costs.items())
     cheapest = [name for name in names if costs[name][0] == min(cost for cost, _, _ in costs.values())]
-    verdict = f", so {cheapest[0]} is the cheapest" * (len(cheapest) == 1)
+    verdict = f", so {cheapest[0]} is the cheapest" if len(cheapest) == 1 else ""
     return f"Each at its own cheapest threshold on these data, {each}{verdict}."
 
 

@@ -39,7 +39,8 @@ def _fill(table: Table, gaps: Gaps, agreeing: bool) -> Table:
     choices += [
         (count, [cell for cell in cells if cell[1] == j]) for j, count in enumerate(gaps.first_missing) if count
     ]
-    choices += [(gaps.both_missing, cells)] * bool(gaps.both_missing)
+    if gaps.both_missing:
+        choices.append((gaps.both_missing, cells))
     placed = [{options[0]: count} for count, options in choices]
     start: dict[Cell, int] = {}
     for count, options in choices:

@@ -91,6 +91,12 @@ class Sample:
         return source.categories if source is not None else ()
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Of the raters; or of the reference and the classifier."""
+        source = self.table or self.scores
+        return source.names if source is not None else self.panel.raters if self.panel else ()
+
+    @property
     def positions(self) -> tuple[Fraction, ...] | None:
         source = self.table or self.panel
         return source.positions if source else None

@@ -9,7 +9,7 @@ from fourfold.errors import listing, plural
 from fourfold.model.catalogue import AGREE, CATALOGUE, Statistic, Tier
 from fourfold.model.compare import compare
 from fourfold.model.values import Undefined, percent, short, typed
-from fourfold.report import sections
+from fourfold.report import audit_sections, breakdowns, sections
 from fourfold.report.blocks import Block, Grid, Heading, Lines, Paragraph, Picture, Verdict
 from fourfold.review.results import Results
 from fourfold.review.study import STATEMENTS
@@ -21,8 +21,8 @@ NOT_STATED = "not stated"
 
 def _audit(results: Results) -> Iterator[Block]:
     if audit := results.audit:
-        yield sections.audit_verdict(audit)
-        yield from sections.findings(audit, results.sample.table)
+        yield audit_sections.audit_verdict(audit)
+        yield from audit_sections.findings(audit, results.sample.table)
 
 
 def _compared(results: Results) -> Iterator[Block]:
@@ -30,7 +30,7 @@ def _compared(results: Results) -> Iterator[Block]:
         yield Heading("The two side by side")
         if results.second.sample.table:
             yield sections.counts(results.second.sample.table)
-        yield from sections.comparison(results.comparison)
+        yield from breakdowns.comparison(results.comparison)
 
 
 def console(results: Results, only: Sequence[str] = (), everything: bool = False) -> Iterator[Block]:
@@ -38,9 +38,7 @@ def console(results: Results, only: Sequence[str] = (), everything: bool = False
     if only or results.audit:
         yield from [sections.counts(table)] if table else []
         if only:
-            yield sections.figure_rows(
-                results.figures_for(None), [CATALOGUE[name] for name in only], with_intervals=False
-            )
+            yield sections.values_alone(results.figures_for(None), only)
         yield from _audit(results)
     else:
         yield from sections.overview(results)
@@ -52,9 +50,17 @@ def console(results: Results, only: Sequence[str] = (), everything: bool = False
         yield sections.working(figures, [entry.name for entry in figures.headline()] if everything else names)
         if everything:
             yield sections.figure_rows(figures, sections.other_entries(figures))
-        for section in (sections.per_category, sections.pairwise, _compared, sections.missing):
+        for section in (breakdowns.per_category, breakdowns.pairwise, _compared, breakdowns.missing):
             yield from section(results)
-    yield from sections.groups(results)
+    yield from breakdowns.groups(results)
+    yield from sections.accounting(results)
+    yield from sections.limits(results)
+
+
+def in_brief(results: Results) -> Iterator[Block]:
+    """For one of several studies, whose figures follow in a row each."""
+    if results.sample.table:
+        yield sections.counts(results.sample.table)
     yield from sections.accounting(results)
     yield from sections.limits(results)
 
@@ -118,7 +124,7 @@ def _study(results: Results, is_first: bool) -> Iterator[Block]:
         f"{results.study.name}: {'agreement' if results.view == AGREE else 'classification'}", 1, not is_first
     )
     if results.audit:
-        yield sections.audit_verdict(results.audit)
+        yield audit_sections.audit_verdict(results.audit)
         yield from (Paragraph(found.text) for found in results.audit.explanations[:1])
     yield from sections.limits(results)
     if not results.audit and not results.outcomes:
@@ -135,11 +141,11 @@ def _study(results: Results, is_first: bool) -> Iterator[Block]:
     yield Grid([], stated)
     if results.audit:
         yield Heading("Software audit")
-        yield from sections.findings(results.audit, results.sample.table)
+        yield from audit_sections.findings(results.audit, results.sample.table)
     yield Heading("Working")
     yield sections.working(figures, [entry.name for entry in (*figures.headline(), *sections.main_entries(figures))])
     yield from _pictures(results)
-    for section in (sections.per_category, sections.pairwise, _compared, sections.groups, sections.missing):
+    for section in (breakdowns.per_category, breakdowns.pairwise, _compared, breakdowns.groups, breakdowns.missing):
         yield from section(results)
     yield Heading("Other figures")
     yield sections.figure_rows(
@@ -153,10 +159,10 @@ def report(studies: Sequence[Results]) -> list[Block]:
     if len(studies) > 1:
         blocks += [
             Heading("Summary", 1),
-            sections.each_study("Study", {results.study.name: results for results in studies}),
+            breakdowns.each_study("Study", {results.study.name: results for results in studies}),
         ]
         if len(studies) <= _MOST_COMPARED and len({(own.view, own.sample.categories) for own in studies}) == 1:
-            blocks += sections.comparison(compare([(own.study.name, own.figures) for own in studies]))
+            blocks += breakdowns.comparison(compare([(own.study.name, own.figures) for own in studies]))
         blocks += [
             Verdict(f"{own.study.name}: a limit is missed or a figure differs.", False)
             for own in studies
@@ -178,7 +184,7 @@ def methods_and_results(results: Results) -> str:
     if sample.panel:
         parts = [f"{len(sample.panel.raters)} raters rated {plural(sample.n, 'item')}."]
     else:
-        first, second = (sample.table or sample.scores).names  # type: ignore[union-attr]
+        first, second = sample.names
         lead = (
             f"{first} and {second} rated"
             if results.view == AGREE

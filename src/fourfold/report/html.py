@@ -63,10 +63,10 @@ def fragment(blocks: Iterable[Block], colours: Palette = LIGHT, draw: Callable[[
     parts = []
     for block in blocks:
         if isinstance(block, Heading):
-            page = ' style="page-break-before: always"' * block.new_page
+            page = ' style="page-break-before: always"' if block.new_page else ""
             parts.append(f"<h{block.level}{page}>{escape(block.text)}</h{block.level}>")
         elif isinstance(block, Paragraph):
-            parts.append(f'<p class="{"quiet" * block.is_quiet}">{escape(block.text)}</p>')
+            parts.append(f'<p class="{"quiet" if block.is_quiet else ""}">{escape(block.text)}</p>')
         elif isinstance(block, Verdict):
             wash = {True: colours.good_wash, False: colours.bad_wash, None: colours.panel}[block.passes]
             text = f"<b>{_SIGNS[block.passes]} {escape(block.text)}</b>"

@@ -41,9 +41,9 @@ class _Ratings:
         test = "ISNUMBER({})" if self.rows.has_scores else '({}<>"")'
         compared = range(2, len(self.rows.columns) + 1) if self.rows.has_scores or not self.coding.is_pooled else ()
         factors = [test.format(self.range(column)) for column in compared]
-        return "".join(
-            f"*{factor}" for factor in factors + [self.range(self.count_column)] * (self.rows.weights is not None)
-        )
+        if self.rows.weights is not None:
+            factors.append(self.range(self.count_column))
+        return "".join(f"*{factor}" for factor in factors)
 
     def in_class(self, label: str) -> str:
         return f"EXACT({self.range(1)},{label}){self._used()}"

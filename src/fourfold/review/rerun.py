@@ -73,7 +73,7 @@ def reimport(study: Study, folder: Path | None = None) -> Study:
         new = _reread(study, [paths[file] or Path() for file in study.sources])
         kept = _still_apply(study, new)
         dropped = len(study.dataset.corrections) - len(kept)
-        notes = (f"Dropped on re-import, because their rows changed: {plural(dropped, 'correction')}",) * bool(dropped)
+        notes = (f"Dropped on re-import, as their rows changed: {plural(dropped, 'correction')}",) if dropped else ()
         new = replace(
             new, name=study.name, dataset=replace(new.dataset, corrections=kept, notes=new.dataset.notes + notes)
         )
@@ -88,7 +88,7 @@ def apply_to(study: Study, paths: Sequence[Path]) -> Study:
 
 
 def what_moved(old: Results, new: Results) -> list[str]:
-    moved = [f"Items: {old.sample.n:,} → {new.sample.n:,}"] * (old.sample.n != new.sample.n)
+    moved = [f"Items: {old.sample.n:,} → {new.sample.n:,}"] if old.sample.n != new.sample.n else []
     if (
         old.sample.table
         and new.sample.table

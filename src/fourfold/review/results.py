@@ -103,8 +103,7 @@ class Results:
 
     @property
     def classifier_name(self) -> str:
-        source = self.sample.scores if self.sample.scores is not None else self.sample.table
-        return source.names[1] if source is not None else self.study.name
+        return self.sample.names[1]
 
     @cached_property
     def comparison(self) -> Comparison | None:

@@ -252,7 +252,8 @@ def disagreements(scene: Scene) -> Chart:
     counts = np.array(table.counts, dtype=float)
     np.fill_diagonal(counts, np.nan)
     texts = [
-        [f"{count:,}" * (i != j) for j, count in enumerate(row)] for i, row in enumerate(table.counts[:_LABELLED_CELLS])
+        ["" if i == j else f"{count:,}" for j, count in enumerate(row)]
+        for i, row in enumerate(table.counts[:_LABELLED_CELLS])
     ]
 
     def cell(i: int, j: int) -> str:

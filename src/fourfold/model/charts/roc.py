@@ -154,7 +154,7 @@ def _roc_curve(scene: Scene, scores: Scores) -> Chart:
     along = _once(scores, "along", lambda: curve.x + curve.y)  # rises along the curve, so it can be searched
     marks, ties = _threshold_markers(scene, scores, curve.x, curve.y)
     losses = scores.positive_total * scores.negative_total - scores.wins - scores.ties
-    flat = "All the scores are equal, so the curve is the chance line. " * (len(scores) == 1)
+    flat = "All the scores are equal, so the curve is the chance line. " if len(scores) == 1 else ""
     return _threshold_chart(
         scene,
         scores,
