@@ -52,9 +52,15 @@ class Recovery(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.keep_copy)
         document.review_changed.connect(self._schedule)
+        document.results_changed.connect(self._wait_for_a_pause)
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
+            self._timer.start()
+
+    def _wait_for_a_pause(self) -> None:
+        """Writing a large review would make a drag stutter."""
+        if self._document.what_if and self._timer.isActive():
             self._timer.start()
 
     def take_over(self, copy: Path) -> None:
