@@ -99,3 +99,36 @@ def test_the_examples_in_the_docstrings_and_the_manual_run():
         doctest.testfile(str(resource("manual/python.md")), module_relative=False, encoding="utf-8"),
     ):
         assert (outcome.failed, outcome.attempted > 3) == (0, True)
+
+
+@pytest.mark.parametrize(("limit", "status"), [("sensitivity>=.9", 0), ("sensitivity>=.92", 1)])
+def test_an_audit_judges_a_limit_on_a_classification_figure(run, limit, status):  # 82/90 = 0.911
+    assert run("audit", "--table", "82,8/4,6", "--claim", "sensitivity=.911", "--require", limit)[0] == status
+
+
+def test_an_audit_that_checked_nothing_neither_passes_nor_fails():
+    result = commands.audit([[82, 8], [4, 6]], reported="hello")
+    assert (result.verdict, result.passes, result.fails) == ("unchecked", False, False)
+
+
+@pytest.mark.parametrize(
+    ("rule", "table"), [(("--missing", "no"), [[82, 0], [0, 0]]), (("--merge", "no=yes"), [[100, 0], [0, 0]])]
+)
+def test_label_rules_act_on_a_typed_fourfold_table(run, rule, table):
+    assert json.loads(run("agree", "--table", "82,8/4,6", "--labels", "yes,no", *rule, "--json")[1])["table"] == table
+
+
+@pytest.mark.parametrize(
+    ("arguments", "idle"),
+    [
+        ("agree --table 82,8/4,6 --prevalence .1", ["--prevalence"]),
+        ("classify --table 5,1,2/1,6,3/2,2,9 --cost-fn 1 --cost-fp 2", ["--cost-fn and --cost-fp"]),
+        ("classify --table 82,8/4,6 --rule gt", ["--rule"]),
+        ("classify --table 82,8/4,6 --cost-fn 1 --cost-fp 2 --prevalence .1", []),
+        ("agree --table 82,8/4,6 --labels yes,no --order no,yes", ["--order"]),
+        ("agree --table 82,8/4,6 --labels yes,no --order yes,no --scale altman", []),
+    ],
+)
+def test_an_option_with_no_effect_is_named(run, arguments, idle):
+    notes = json.loads(run(*arguments.split(), "--json")[1])["notes"]
+    assert [note.partition(" had no effect")[0] for note in notes if "had no effect" in note] == idle

@@ -144,7 +144,7 @@ def _analyse(command: str, options: dict[str, Any]) -> tuple[str, int]:
         result.export(*export.partition("=")[::-2])
     if saved:
         result.save(saved)
-    if result.passes and result.verdict == "unchecked":
+    if result.verdict == "unchecked" and not result.fails:
         print(f"fourfold: {result.summary} A figure can also be named (--claim NAME=VALUE).", file=sys.stderr)
         return output, BAD_INPUT
     return output, DONE if result.passes else FAILED

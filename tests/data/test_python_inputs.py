@@ -75,3 +75,8 @@ def test_a_typed_table_loads_no_array_library():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "'polars'" not in loaded
     assert "'numpy'" not in loaded
+
+
+def test_a_lazy_frame_is_collected():
+    frame = pl.LazyFrame({"a": list("yyn"), "b": list("ynn")})
+    assert agree(frame, raters=["a", "b"]).table == [[1, 1], [0, 1]]

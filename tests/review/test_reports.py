@@ -71,6 +71,7 @@ def test_our_own_workbook_audits_as_consistent(tmp_path, name):
         [],
     )
     assert len(audit.findings) > 5
+    assert [line for line in audit.unread if line.endswith(" same")] == []
 
 
 def test_the_workbook_shows_values_without_calculating_and_keeps_text_as_text(tmp_path):

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from fourfold.api.options import Options, many, settings_from, studies_from, table_study
 from fourfold.api.result import Result
+from fourfold.api.unused import unused_notes
 from fourfold.data.sheet import cell_text
 from fourfold.data.source import Source
 from fourfold.errors import InputError, listing
-from fourfold.model.catalogue import AGREE
 from fourfold.model.figures import known_name
 from fourfold.model.table import Table
 from fourfold.review import edits
@@ -35,9 +35,8 @@ def _checked(study: Study, names: Sequence[str]) -> Results:
         raise results.analysis.problem
     if not results.sample.n:
         raise InputError(f"{study.name}: no item is left to count.")
-    figures = results.figures_for(None if study.dataset.has_reference or study.has_claims else AGREE)
     _ = results.audit  # a claim that cannot be read is refused now, not when the result is first looked at
-    if absent := [name for name in names if name not in figures]:
+    if absent := [name for name in names if name not in results.checkable_figures]:
         remedy = "It may need classify, a threshold, costs, a cluster or two categories."
         raise InputError(f"{listing(absent)} does not apply to these data. {remedy}")
     return results
@@ -51,6 +50,8 @@ def _result(studies: list[Study], options: Options) -> Result:
     if dataset.settings.threshold is not None and (dataset.rows is None or not dataset.rows.has_scores):
         raise InputError("A threshold needs scores (--score).")
     results = [_checked(study, [*only, *(limit.statistic for limit in study.limits)]) for study in studies]
+    for own in results:  # these are about this call, so they are not saved with the study's own notes
+        own.analysis.notes.extend(unused_notes(own, options))
     if (versus := options.get("versus")) is None:
         return Result(results, only)
     first = results[0]

@@ -110,7 +110,7 @@ def _is_path(value: Any) -> bool:
 
 
 def _is_frame(value: Any) -> bool:
-    return hasattr(value, "columns") or isinstance(value, Mapping)
+    return hasattr(type(value), "columns") or isinstance(value, Mapping)
 
 
 def _is_cross_table(value: Any) -> bool:
@@ -177,7 +177,7 @@ def _in_memory(data: Sequence[Any], options: dict[str, Any], has_reference: bool
         options["range"] = f"A1:{cell_name(len(rows) - 1, len(rows[0]) - 1)}"
         return Source("data", lambda _: sheet_of_rows(Origin(), rows))
     if len(data) == 1 and _is_frame(data[0]):
-        frame = data[0]
+        frame = data[0].collect() if hasattr(type(data[0]), "collect") else data[0]  # a lazy frame
         named = [(str(name), frame[name]) for name in getattr(frame, "columns", frame)]
         if not named or not all(_is_sequence(own) and getattr(own, "ndim", 1) == 1 for _, own in named):
             raise InputError("A data frame needs a sequence of values under each name, and no name twice.")

@@ -34,7 +34,7 @@ class Result(Mapping[str, Value]):
         self._all, self._own, self._only, self._is_versus = list(studies), studies[0], tuple(only), is_versus
 
     def __getitem__(self, name: str) -> Value:
-        return self._own.figures_for(None if self._own.study.dataset.has_reference else self._own.view)[name]
+        return self._own.checkable_figures[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._only or self._own.figures)
@@ -108,9 +108,14 @@ class Result(Mapping[str, Value]):
         return self._own.audit.unread if self._own.audit else []
 
     @property
+    def fails(self) -> bool:
+        """A limit is missed, or a reported figure differs."""
+        return not all(results.passes for results in self._all)
+
+    @property
     def passes(self) -> bool:
-        """Every limit is met, and no reported figure differs."""
-        return all(results.passes for results in self._all)
+        """Nothing fails, and an audit had something to check."""
+        return not self.fails and self.verdict != "unchecked"
 
     def working(self, name: str) -> str:
         return "\n".join(self._own.figures_for(None).working(name))

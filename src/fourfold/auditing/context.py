@@ -75,7 +75,7 @@ class Context:
 
     def crossing(self, label: str, row: Meaning | None, heading: str, column: Meaning | None) -> Meaning | None:
         """What a number means, from its row and its column. A bare part is left for the caller to complete."""
-        if _AVERAGE_ROW.search(label):
+        if _AVERAGE_ROW.search(label) and not (row and row.statistic):
             is_support = column is not None and column.statistic == "support"
             return Meaning("n") if is_support else self.vocabulary.meaning(f"{label} {heading}")
         is_list_item = self.title_text.lstrip().startswith("$")  # R prints each item of a list under its name

@@ -62,9 +62,9 @@ def relabelled(table: Table, rules: Rules) -> tuple[Table, Labelling]:
     labelling = resolve(dict(zip(table.categories, cells, strict=True)), rules, listed=True)
     if labelling.unordered:
         raise InputError(f"The label {quoted(labelling.unordered[0])} is not in the order given. Add it.")
-    if labelling.categories == table.categories:
-        return replace(table, positions=labelling.positions), labelling
     places = [labelling.index[label] for label in table.categories]
+    if labelling.categories == table.categories and places == list(range(table.k)):
+        return replace(table, positions=labelling.positions), labelling
     counts = [[0] * len(labelling.categories) for _ in labelling.categories]
     for i, row in zip(places, table.counts, strict=True):
         for j, count in zip(places, row, strict=True):

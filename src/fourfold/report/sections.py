@@ -53,7 +53,12 @@ def values_alone(figures: Figures, names: Sequence[str]) -> Grid:
     for name in names:
         entry, value = CATALOGUE[name], figures[name]
         rows.append(
-            [entry.title, shown(value), fraction(value, 60), value.reason if isinstance(value, Undefined) else entry.method]
+            [
+                entry.title,
+                shown(value),
+                fraction(value, 60),
+                value.reason if isinstance(value, Undefined) else entry.method,
+            ]
         )
     return Grid(["Figure", "Value", "Exact", ""], rows, "lrrl")
 

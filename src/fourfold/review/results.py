@@ -81,10 +81,14 @@ class Results:
         counted = self.analysis.counted
         return counted.items_used if counted and counted.coding.is_pooled else 0
 
+    @property
+    def checkable_figures(self) -> Figures:
+        """What may be asked for or given a limit. In an audit, that includes the classification figures."""
+        return self.figures_for(None if self.study.dataset.has_reference or self.study.has_claims else AGREE)
+
     @cached_property
     def outcomes(self) -> list[Outcome]:
-        figures = self.figures_for(None if self.study.dataset.has_reference else AGREE)
-        return [limit.judge(figures) for limit in self.study.limits]
+        return [limit.judge(self.checkable_figures) for limit in self.study.limits]
 
     @property
     def kappa_limit(self) -> Limit | None:
