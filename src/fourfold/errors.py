@@ -13,9 +13,13 @@ class InputError(ValueError):
         return re.sub(r" \(--[^()]*\)", "", str(self))
 
 
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: max(limit - 1, 1)]}…"
+
+
 def quoted(text: str, limit: int = 60) -> str:
     """A user's text as it appears inside a message."""
-    return f"'{text}'" if len(text) <= limit else f"'{text[: limit - 1]}…'"
+    return f"'{clipped(text, limit)}'"
 
 
 def listing(items: Iterable[str], limit: int = 8) -> str:

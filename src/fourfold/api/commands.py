@@ -19,14 +19,13 @@ from fourfold.model.table import Table
 from fourfold.review import edits
 from fourfold.review.importing import with_reported_file, with_workbook_claims
 from fourfold.review.results import Results, printout_of
-from fourfold.review.study import Study
+from fourfold.review.study import REVIEW_SUFFIX, Study
 
 if TYPE_CHECKING:
     from fourfold.auditing.reconstruct import Reconstruction
 
 Reported = str | os.PathLike[str] | None
 Claims = Mapping[str, Any] | Iterable[str] | str | None
-REVIEW_SUFFIX = ".fourfold"
 
 
 def _checked(study: Study, names: Sequence[str]) -> Results:
@@ -121,15 +120,13 @@ def _rerun(path: Path, options: Options) -> Result:
         raise InputError(f"A saved review carries its own data and settings, so leave out {listing(given)}.")
     studies = []
     for study in open_review(path).studies:
+        if study.is_blank:
+            continue
         changed = [
             f"{name} has changed since it was imported; the saved rows were used"
             for name in changed_files(study, path.parent)
         ]
-        studies += (
-            []
-            if study.is_blank
-            else [replace(study, dataset=replace(study.dataset, notes=(*study.dataset.notes, *changed)))]
-        )
+        studies.append(replace(study, dataset=replace(study.dataset, notes=(*study.dataset.notes, *changed))))
     if not any(study.has_claims or study.limits for study in studies):
         raise InputError(
             f"{path.name}: the review holds no reported figure and no acceptance limit, so nothing could be checked."

@@ -19,7 +19,7 @@ from fourfold.data.source import Source
 from fourfold.errors import InputError, listing, quoted
 from fourfold.model.limits import Limit
 from fourfold.model.reading import SCALES
-from fourfold.model.sample import Settings, parse_weight_matrix
+from fourfold.model.sample import Settings, confidence_from, parse_weight_matrix
 from fourfold.model.values import parse_number
 from fourfold.review.importing import study_from
 from fourfold.review.study import Study
@@ -56,8 +56,8 @@ def _number(value: Any, what: str) -> Fraction:
 def settings_from(options: Options) -> Settings:
     given = {field.name: options[field.name] for field in fields(Settings) if options.get(field.name) is not None}
     given |= {name: _number(given[name], what) for name, what in _NUMBERS.items() if name in given}
-    if 50 <= given.get("confidence", 0) < 100:
-        given["confidence"] /= 100
+    if "confidence" in given:
+        given["confidence"] = confidence_from(given["confidence"])
     if ("cost_fn" in given) != ("cost_fp" in given):
         raise InputError("Give both costs: of a miss (--cost-fn) and of a false alarm (--cost-fp).")
     if given.get("scale", "altman") not in SCALES:

@@ -17,7 +17,7 @@ from fourfold.report.as_json import as_json
 from fourfold.report.blocks import Block, Heading
 from fourfold.report.text import as_text
 from fourfold.review.results import Results
-from fourfold.review.study import Review
+from fourfold.review.study import REVIEW_SUFFIX, Review
 
 if TYPE_CHECKING:
     from fourfold.auditing.explain import Explanation
@@ -170,8 +170,8 @@ class Result(Mapping[str, Value]):
         export(Path(path), self._own, what)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from fourfold.review.storage import SUFFIX, save
+        from fourfold.review.storage import save
 
-        if Path(path).suffix.lower() != SUFFIX:
-            raise InputError(f"{path}: a review's name must end in {SUFFIX}.")
+        if Path(path).suffix.lower() != REVIEW_SUFFIX:
+            raise InputError(f"{path}: a review's name must end in {REVIEW_SUFFIX}.")
         save(Review(tuple(results.study for results in self._hashed())), Path(path))

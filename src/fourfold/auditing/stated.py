@@ -35,11 +35,12 @@ def _figures(text: str, value: str, meaning: Meaning) -> list[tuple[Meaning, Pri
 def read_claims(texts: Sequence[str], categories: Sequence[str] = ()) -> list[Claim]:
     """A bare part, such as `SE=.135`, belongs to the claim before it."""
     claims: list[Claim] = []
+    vocabulary = Vocabulary(categories)
     for text in texts:
         if not (match := _CLAIM.fullmatch(text.strip()[:2000])):
             raise InputError(f"{quoted(text)} is not a claim. Write it like kappa=0.43.")
         name, value = match.groups()
-        meaning = _meaning(name, Vocabulary(categories))
+        meaning = _meaning(name, vocabulary)
         if not meaning.statistic:
             if not claims:
                 raise InputError(f"The claim {quoted(name)} does not say of what. Name the statistic, as in kappa_se.")

@@ -12,7 +12,7 @@ from fourfold.data.extract import Extract, extract
 from fourfold.data.join import grouped, in_step, item_numbers, positions_of, with_ids, without_repeats
 from fourfold.data.layout import Layout
 from fourfold.data.request import Request
-from fourfold.data.rows import BLANK, MAX_RATINGS, Column, Ints, Rows
+from fourfold.data.rows import BLANK, MAX_RATINGS, Column, Ints, Rows, split_by_code
 from fourfold.data.sheet import Sheet
 from fourfold.data.suspects import find_suspects
 from fourfold.errors import InputError, quoted
@@ -150,9 +150,7 @@ def _row_per_rating(part: Extract, layout: Layout) -> Rows:
     _refuse_too_many(len(ids), len(raters.spellings) - 2)
     part, kept = without_repeats(part, items * len(raters.spellings) + raters.codes, _ONE_RATING_EACH)
     items, codes = items[kept], raters.codes[kept]
-    by_rater = np.split(
-        np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(raters.spellings)))
-    )
+    by_rater = split_by_code(codes, len(raters.spellings))
     columns = []
     for name, own in zip(raters.spellings[2:], by_rater[2:], strict=False):
         where = np.full(len(ids), -1, np.int32)

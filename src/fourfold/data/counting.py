@@ -12,7 +12,7 @@ import numpy as np
 
 from fourfold.data.accounting import Accounting
 from fourfold.data.coding import USED, Coding
-from fourfold.data.rows import BLANK, NUMBER, Ints
+from fourfold.data.rows import BLANK, NUMBER, Ints, split_by_code
 from fourfold.data.tally import Tally
 from fourfold.errors import InputError
 from fourfold.model.bootstrap import Clusters
@@ -226,13 +226,8 @@ class Counted:
         if len(group.spellings) > MAX_GROUPS:
             raise InputError(f"The column {group.name} makes more than {MAX_GROUPS:,} groups, which is the limit.")
 
-        def split(codes: Ints) -> list[Ints]:
-            return np.split(
-                np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(group.spellings)))
-            )
-
-        patterns = split(self.tally.group)
-        items = patterns if self.tally.rows is None else split(group.codes)
+        patterns = split_by_code(self.tally.group, len(group.spellings))
+        items = patterns if self.tally.rows is None else split_by_code(group.codes, len(group.spellings))
         found = {
             name or "(blank)": Counted(self.coding, self.tally.part(patterns[code]), items[code])
             for code, name in enumerate(group.spellings)

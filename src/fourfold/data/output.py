@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from fourfold import progress
 from fourfold.data.labels import FORMULA_STARTS, number_in
-from fourfold.errors import InputError
+from fourfold.errors import InputError, clipped
 
 SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767
 _UNWRITABLE = re.compile("[\ud800-\udfff\ufffe\uffff]")
@@ -48,8 +48,7 @@ def replacing(path: Path, sources: Iterable[str | Path] = ()) -> Iterator[Binary
 
 
 def cell_safe(text: str) -> str:
-    text = _UNWRITABLE.sub("\ufffd", text)
-    return text if len(text) <= _CELL_LENGTH else text[: _CELL_LENGTH - 1] + "…"
+    return clipped(_UNWRITABLE.sub("\ufffd", text), _CELL_LENGTH)
 
 
 def csv_safe(text: str) -> str:

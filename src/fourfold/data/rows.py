@@ -137,6 +137,11 @@ def narrowest(codes: Ints, size: int) -> Ints:
     return codes.astype(np.min_scalar_type(size), copy=False)
 
 
+def split_by_code(codes: Ints, size: int) -> list[Ints]:
+    """For each code, the places that hold it, in order."""
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=size)))
+
+
 def blank_rows(names: Sequence[str]) -> Rows:
     """No items yet, for ratings entered by hand."""
     return Rows(tuple(Column(name, np.zeros(0, np.uint8), ("", ""), number=i) for i, name in enumerate(names)))

@@ -11,7 +11,6 @@ from fourfold.data.delimited import open_text, sheet_of_text
 from fourfold.data.sheet import Sheet
 from fourfold.errors import InputError, listing, quoted
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 

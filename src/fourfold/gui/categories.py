@@ -1,12 +1,11 @@
 """The menus and prompts for changing categories and raters."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from fourfold.gui.document import Document
-from fourfold.gui.widgets import action, ask_text, literal, live_menu
+from fourfold.gui.widgets import action, ask_text, literal, live_submenu
 from fourfold.review import edits
 
 _MOST_LISTED = 60
@@ -34,12 +33,6 @@ def ask_rater_name(parent: QWidget, document: Document, position: int) -> None:
     ask_text(parent, "Rename rater", "New name:", rater_names(document)[position], rename)
 
 
-def _submenu(menu: QMenu, title: str, fill: Callable[[QMenu], object]) -> None:
-    own = live_menu(fill, title)
-    own.setParent(menu, own.windowFlags())
-    menu.addMenu(own)
-
-
 def fill_category_menu(menu: QMenu, parent: QWidget, document: Document, index: int) -> None:
     """What can be done to one category."""
     categories = document.results.sample.categories
@@ -59,7 +52,7 @@ def fill_category_menu(menu: QMenu, parent: QWidget, document: Document, index: 
         move = partial(document.edit, "Reorder categories", partial(edits.move_category, source=index, target=target))
         action(menu, title, move).setEnabled(0 <= target < len(categories))
     if len(categories) > 2 or not edits.is_typed(document.study):
-        _submenu(menu, "&Merge into", merges)
+        live_submenu(menu, "&Merge into", merges)
     remove = partial(document.edit, "Remove a category", partial(edits.remove_category, name=name))
     action(menu, "Remo&ve" if edits.is_typed(document.study) else "Treat as missin&g", remove).setEnabled(
         len(categories) > 2
@@ -85,8 +78,8 @@ def fill_table_menu(menu: QMenu, parent: QWidget, document: Document) -> None:
 
     action(menu, "&Add a category…", partial(ask_text, parent, "Add category", "Name:", "", add))
     for index, name in enumerate(document.results.sample.categories[:_MOST_LISTED]):
-        _submenu(menu, literal(name), partial(fill_category_menu, parent=parent, document=document, index=index))
+        live_submenu(menu, literal(name), partial(fill_category_menu, parent=parent, document=document, index=index))
     menu.addSeparator()
     action(menu, "&Swap the axes", partial(document.edit, "Swap the axes", edits.swap_axes))
-    _submenu(menu, "Re&name a rater", raters)
-    _submenu(menu, "Use as the &reference", references)
+    live_submenu(menu, "Re&name a rater", raters)
+    live_submenu(menu, "Use as the &reference", references)

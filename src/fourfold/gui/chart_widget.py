@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QGraphicsTextItem
 
+from fourfold.errors import clipped
 from fourfold.gui.theme import colours
 from fourfold.model.charts.chart import Chart, Heat, Series, thinned
 
@@ -33,7 +34,7 @@ def _axis(side: str) -> Any:
 
 def _plain(text: str) -> str:
     """pyqtgraph reads labels as HTML."""
-    return (text if len(text) <= 70 else f"{text[:69]}…").replace("&", "&amp;").replace("<", "&lt;")
+    return clipped(text, 70).replace("&", "&amp;").replace("<", "&lt;")
 
 
 def _legend_entry(series: Series) -> str:
@@ -151,7 +152,7 @@ class ChartWidget(pg.PlotWidget):  # type: ignore[misc]
         self._box.invertY(bool(heat and heat.rows))
         for side, labels in (("bottom", heat.columns if heat else ()), ("left", heat.rows if heat else ())):
             room = 10 if side == "left" else max((self.width() - 90) // 8 // min(len(labels) or 1, 12), 3)
-            ticks = [(i, name if len(name) <= room else f"{name[: room - 1]}…") for i, name in enumerate(labels)]
+            ticks = [(i, clipped(name, room)) for i, name in enumerate(labels)]
             self.getAxis(side).setTicks([ticks[:: len(ticks) // 12 + 1]] if ticks else None)
         if heat is None:
             return

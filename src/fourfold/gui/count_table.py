@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyleOpti
 
 from fourfold.data.address import Origin
 from fourfold.data.counts import counts_in_grid, margin
-from fourfold.errors import InputError
+from fourfold.errors import InputError, clipped
 from fourfold.gui.grid import Grid, GridDelegate
 from fourfold.gui.theme import colours
 from fourfold.gui.widgets import LEFT, RIGHT, ROOT, Index, Role
@@ -70,7 +70,7 @@ class CountModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             name = (*self.table.categories, "Total")[min(section, self.table.k)]
             room = _letters(self.table) if orientation == Qt.Orientation.Horizontal else 18
-            return name if len(name) <= room else f"{name[: room - 1]}…"
+            return clipped(name, room)
         if role == Role.ToolTipRole and section < self.table.k:
             return f"<b>{escape(self.table.categories[section])}</b><br>Double-click to rename; drag to reorder"
         if role == Role.TextAlignmentRole:

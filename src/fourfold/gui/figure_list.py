@@ -81,10 +81,7 @@ class FigureList(QWidget):
 
     def _show(self, described: tuple[list[Statistic], Grid]) -> None:
         self._entries, grid = described
-        rows = [
-            [f"{cells[0]} ({entry.method})" if entry.method else cells[0], *cells[1:4]]
-            for entry, cells in zip(self._entries, grid.rows, strict=True)
-        ]
+        rows = [[entry.title_with_method, *cells[1:4]] for entry, cells in zip(self._entries, grid.rows, strict=True)]
         for cells in rows:
             cells[2] = cells[2] if len(cells[2]) <= 13 else "see working"
         chosen = self._chosen

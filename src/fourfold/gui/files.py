@@ -20,7 +20,7 @@ from fourfold.gui.theme import preferences
 from fourfold.gui.widgets import Banner, tell
 from fourfold.review import rerun, storage
 from fourfold.review.results import Results
-from fourfold.review.study import Review, Study
+from fourfold.review.study import REVIEW_SUFFIX, Review, Study
 
 _MOST_RECENT = 8
 
@@ -63,7 +63,7 @@ class Files(QObject):
         self.open(ask_for_files(self._window, "Import one file, or one for each rater", DATA_FILES))
 
     def open(self, paths: Sequence[Path]) -> None:
-        if paths and paths[0].suffix.lower() == storage.SUFFIX:
+        if paths and paths[0].suffix.lower() == REVIEW_SUFFIX:
             self.once_safe(partial(self._open_review, paths[0], paths[0]))
         elif paths:
             self._import(partial(open_sources, list(paths)), paths)
@@ -136,7 +136,7 @@ class Files(QObject):
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         stem = self._document.path.stem if self._document.path else self._document.study.name
         ask_where_to_save(
-            self._window, "Save the review", stem, (storage.SUFFIX,), lambda path: self._save_to(path, then)
+            self._window, "Save the review", stem, (REVIEW_SUFFIX,), lambda path: self._save_to(path, then)
         )
 
     def _save_to(self, path: Path, then: Callable[[], object]) -> None:

@@ -17,7 +17,7 @@ class LimitsDialog(Dialog):
         super().__init__(parent, "Acceptance limits")
         self._document, figures = document, document.results.figures
         self._entries = list(dict.fromkeys([*figures.headline(), *figures.entries(Tier.DETAIL)]))
-        titles = [f"{entry.title} ({entry.method})" if entry.method else entry.title for entry in self._entries]
+        titles = [entry.title_with_method for entry in self._entries]
         self._statistic, self._sign = combo("Statistic", titles), combo("Comparison", SIGNS.values())
         self._bound, self._list = (
             Field("Limit", "0.75", 8),

@@ -14,7 +14,7 @@ from fourfold.gui.categories import fill_table_menu
 from fourfold.gui.file_dialogs import ask_where_to_save
 from fourfold.gui.files import recent_files
 from fourfold.gui.theme import THEMES, apply_theme, preferences
-from fourfold.gui.widgets import action, literal, live_menu, tell
+from fourfold.gui.widgets import action, literal, live_submenu, tell
 from fourfold.version import __version__
 
 if TYPE_CHECKING:
@@ -63,17 +63,11 @@ def _choose_theme(name: str) -> None:
     apply_theme(name)
 
 
-def _attach(parent: QMenu, menu: QMenu) -> QMenu:
-    menu.setParent(parent, menu.windowFlags())
-    parent.addMenu(menu)
-    return menu
-
-
 def _file_menu(window: MainWindow) -> tuple[QMenu, QMenu]:
     files, menu = window.files, window.menuBar().addMenu("&File")
     action(menu, "&New review", files.new, Keys.New)
     action(menu, "&Open…", files.ask_to_open, Keys.Open)
-    _attach(menu, live_menu(partial(_fill_recent, window), "Open &recent"))
+    live_submenu(menu, "Open &recent", partial(_fill_recent, window))
     action(menu, "&Import…", files.ask_to_import, "Ctrl+I")
     action(menu, "Import from &clipboard…", files.import_text, "Ctrl+Shift+V")
     menu.addSeparator()
@@ -127,12 +121,8 @@ def build_menus(window: MainWindow) -> None:
     study.addSeparator()
     action(study, "Find the &tables behind some figures…", window.audit.reconstruct)
     action(study, "Test a &package's conventions…", window.audit.probe)
-    for menu in (
-        live_menu(lambda own: fill_table_menu(own, window, document), "&Table"),
-        live_menu(partial(_fill_examples, window), "E&xamples"),
-    ):
-        menu.setParent(bar, menu.windowFlags())
-        bar.addMenu(menu)
+    live_submenu(bar, "&Table", lambda own: fill_table_menu(own, window, document))
+    live_submenu(bar, "E&xamples", partial(_fill_examples, window))
     _view_menu(window)
     help_menu = bar.addMenu("&Help")
     action(help_menu, "&Manual", window.show_manual, "F1")

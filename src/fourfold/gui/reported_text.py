@@ -128,7 +128,7 @@ class ReportedText(QPlainTextEdit):
         for entry in self._document.results.figures_for(None).entries(Tier.DETAIL):
             if entry.group not in groups:
                 groups[entry.group] = menu.addMenu(entry.group)
-            choice(groups[entry.group], f"{entry.title} ({entry.method})" if entry.method else entry.title, entry.name)
+            choice(groups[entry.group], entry.title_with_method, entry.name)
         choice(menu, "Not a figure", "")
         choice(menu, "As its label says", None)
 

@@ -12,7 +12,7 @@ from fourfold.gui.document import Document
 from fourfold.gui.limits_dialog import LimitsDialog
 from fourfold.gui.widgets import Field, ask_text, button, column, combo, live_menu, panel, row, set_items
 from fourfold.model.reading import SCALES
-from fourfold.model.sample import WEIGHTINGS, parse_weight_matrix
+from fourfold.model.sample import WEIGHTINGS, confidence_from, parse_weight_matrix
 from fourfold.model.values import parse_number, typed
 from fourfold.review import edits
 
@@ -99,7 +99,7 @@ class SettingsBar(QWidget):
         def change() -> dict[str, object]:
             number = parse_number(text, f"The {title.lower()}") if text else None
             if name == "confidence":
-                number = Fraction(95, 100) if number is None else number / 100 if 50 <= number < 100 else number
+                number = Fraction(95, 100) if number is None else confidence_from(number)
             return {name: number}
 
         self._set(f"Set the {title.lower()}", change)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QMenu,
+    QMenuBar,
     QMessageBox,
     QPushButton,
     QTextBrowser,
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fourfold.errors import clipped
 from fourfold.gui.theme import colours
 from fourfold.report.blocks import Block
 from fourfold.report.html import fragment, style
@@ -59,7 +61,7 @@ class Dialog(QDialog):
 
 def literal(text: str, limit: int = 40) -> str:
     """For a button or a menu, where & would mark a shortcut."""
-    return (text if len(text) <= limit else f"{text[: limit - 1]}…").replace("&", "&&")
+    return clipped(text, limit).replace("&", "&&")
 
 
 def label(text: str = "", wraps: bool = False, is_quiet: bool = False, is_bold: bool = False) -> QLabel:
@@ -97,6 +99,12 @@ def live_menu(fill: Callable[[QMenu], object], title: str = "") -> QMenu:
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(lambda: fill(menu))
     return menu
+
+
+def live_submenu(parent: QMenu | QMenuBar, title: str, fill: Callable[[QMenu], object]) -> None:
+    menu = live_menu(fill, title)
+    menu.setParent(parent, menu.windowFlags())
+    parent.addMenu(menu)
 
 
 def combo(name: str, items: Iterable[str] = (), act: Callable[[int], object] | None = None) -> QComboBox:

@@ -46,6 +46,10 @@ class Statistic(NamedTuple):  # a tuple, since hundreds are made at every start
     caution: str = ""
     is_settled: bool = True  # if not, packages use methods of their own, so a difference proves nothing
 
+    @property
+    def title_with_method(self) -> str:
+        return f"{self.title} ({self.method})" if self.method else self.title
+
 
 CATALOGUE: dict[str, Statistic] = {}
 _METHODS: dict[tuple[str, str], list[Statistic]] = {}

@@ -124,10 +124,10 @@ def in_bulk(name: str, table: Table, settings: Settings | None = None) -> Any:
 
 def known_name(name: str) -> str:
     """A statistic's name, however it was capitalised."""
-    from difflib import get_close_matches
-
     if (key := name.strip().lower()) in CATALOGUE:
         return key
+    from difflib import get_close_matches
+
     labels = {label: entry.name for entry in CATALOGUE.values() for label in entry.synonyms.split("; ") if label}
     labels |= {entry.name: entry.name for entry in CATALOGUE.values() if entry.tier < Tier.RIVAL}
     near = list(dict.fromkeys(labels[label] for label in get_close_matches(key, labels)))

@@ -118,7 +118,7 @@ def _ranking(figures: Figures) -> list[str]:
     pairs = scores.positive_total * scores.negative_total
     sentences = [
         f"Of {plural(pairs, 'positive–negative pair')}, the score ranks {scores.wins:,} rightly, ties {scores.ties:,} "
-        f"and ranks {pairs - scores.wins - scores.ties:,} wrongly, so AUC = {short(auc)}."
+        f"and ranks {scores.losses:,} wrongly, so AUC = {short(auc)}."
     ]
     if auc < Fraction(1, 2):
         sentences.append("The AUC is below one half, so the scores may run the other way. They were not flipped.")

@@ -24,6 +24,11 @@ def parse_weight_matrix(text: str) -> tuple[tuple[Fraction, ...], ...]:
     return tuple(tuple(parse_number(weight, "A weight") for weight in row.split(",")) for row in re.split("[/;]", text))
 
 
+def confidence_from(number: Fraction) -> Fraction:
+    """People type 95 for 95%."""
+    return number / 100 if 50 <= number < 100 else number
+
+
 @dataclass(frozen=True)
 class Settings:
     confidence: Fraction = Fraction(95, 100)

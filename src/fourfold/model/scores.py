@@ -110,6 +110,10 @@ class Scores:
     def ties(self) -> int:
         return self._dot(self.negatives, self.positives)
 
+    @property
+    def losses(self) -> int:
+        return self.positive_total * self.negative_total - self.wins - self.ties
+
     @cached_property
     def placements(self) -> tuple[Floats, Floats]:
         """DeLong's placements by entry: the share of negatives below a positive, and of positives above a negative."""

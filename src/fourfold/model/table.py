@@ -43,6 +43,11 @@ class Table:
     def n(self) -> Any:
         return sum(self.row_totals)
 
+    def rows_with_totals(self) -> list[list[Any]]:
+        """Each row's label, counts and total, then the row of totals."""
+        rows = zip(self.categories, self.counts, self.row_totals, strict=True)
+        return [*([label, *row, total] for label, row, total in rows), ["Total", *self.column_totals, self.n]]
+
     def with_counts(self, counts: Iterable[Iterable[Any]]) -> Table:
         return replace(self, counts=tuple(tuple(row) for row in counts))
 

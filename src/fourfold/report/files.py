@@ -68,10 +68,7 @@ def table_rows(results: Results) -> Iterator[Row]:
     if (table := results.sample.table) is None:
         raise InputError("This study has no table of counts: it has three or more raters, or scores with no threshold.")
     yield [f"{table.names[0]} \\ {table.names[1]}", *table.categories, "Total"]
-    yield from (
-        [label, *row, total] for label, row, total in zip(table.categories, table.counts, table.row_totals, strict=True)
-    )
-    yield ["Total", *table.column_totals, table.n]
+    yield from table.rows_with_totals()
 
 
 def result_rows(results: Results) -> Iterator[Row]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from fourfold.errors import listing, plural
 from fourfold.model.catalogue import AGREE, CATALOGUE, Statistic, Tier
@@ -13,9 +12,6 @@ from fourfold.model.values import Undefined, Value, fraction, percent, short
 from fourfold.model.working import lines as working_lines
 from fourfold.report.blocks import Block, Grid, Lines, Paragraph, Verdict
 from fourfold.review.results import Results
-
-if TYPE_CHECKING:
-    pass
 
 WIDEST_TABLE = 20
 _CELLS_SHOWN = 8
@@ -29,10 +25,7 @@ def shown(value: Value | None) -> str:
 def counts(table: Table) -> Block:
     if table.k > WIDEST_TABLE:
         return Paragraph(f"The table has {table.k} categories, too many to print; export it as xlsx or CSV.", True)
-    rows = [
-        [label, *row, total] for label, row, total in zip(table.categories, table.counts, table.row_totals, strict=True)
-    ]
-    rows.append(["Total", *table.column_totals, table.n])
+    rows = table.rows_with_totals()
     header = [f"{table.names[0]} ↓  {table.names[1]} →", *table.categories, "Total"]
     return Grid(header, [[row[0], *(f"{count:,}" for count in row[1:])] for row in rows], "lr", is_counts=True)
 

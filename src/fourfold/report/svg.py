@@ -6,6 +6,7 @@ from html import escape
 
 import numpy as np
 
+from fourfold.errors import clipped
 from fourfold.model.charts.chart import Chart, Heat, Series, Span, thinned
 from fourfold.report.colours import LIGHT
 
@@ -24,10 +25,6 @@ def _ticks(span: Span) -> list[tuple[float, str]]:
 
 def _text(x: float, y: float, text: str, anchor: str = "middle", extra: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" {extra}>{escape(text)}</text>'
-
-
-def _clipped(label: str, length: int) -> str:
-    return label if len(label) <= length else f"{label[: max(length - 1, 1)]}…"
 
 
 def _mark(series: Series, x: float, y: float) -> str:
@@ -79,9 +76,9 @@ class _Canvas:
         if self.is_grid and (heat := chart.heat):
             every = len(heat.rows) // _MOST_TICKS + 1
             across = [
-                (float(j), _clipped(label, 66 * every // len(heat.columns))) for j, label in enumerate(heat.columns)
+                (float(j), clipped(label, 66 * every // len(heat.columns))) for j, label in enumerate(heat.columns)
             ][::every]
-            down = [(float(i), _clipped(label, 14)) for i, label in enumerate(heat.rows)][::every]
+            down = [(float(i), clipped(label, 14)) for i, label in enumerate(heat.rows)][::every]
         for value, label in across:
             yield _text(self.x(value), bottom + 16, label)
         for value, label in down:
@@ -89,9 +86,9 @@ class _Canvas:
             if not self.is_grid:
                 yield _box(self.left, self.y(value), WIDTH - self.left - _RIGHT, 0.6, LIGHT.rule)
         yield _box(self.left, _TOP, WIDTH - self.left - _RIGHT, bottom - _TOP, "none", LIGHT.quiet)
-        yield _text((self.left + WIDTH) / 2, HEIGHT - 10, _clipped(chart.x_label, 80))
+        yield _text((self.left + WIDTH) / 2, HEIGHT - 10, clipped(chart.x_label, 80))
         yield _text(
-            0, 0, _clipped(chart.y_label, 40), extra=f'transform="translate(14,{(_TOP + bottom) / 2}) rotate(-90)"'
+            0, 0, clipped(chart.y_label, 40), extra=f'transform="translate(14,{(_TOP + bottom) / 2}) rotate(-90)"'
         )
 
     def series(self) -> Iterator[str]:
@@ -106,7 +103,7 @@ class _Canvas:
                 yield _stroke(series, " ".join(f"{x:.1f},{y:.1f}" for x, y in points))
             else:
                 yield from (_mark(series, x, y) for x, y in points)
-            label = _clipped(series.label, 22)
+            label = clipped(series.label, 22)
             yield _stroke(series, f"{at},14 {at + 20},14") if series.is_line else _mark(series, at + 12, 14)
             yield _text(at + 24, 18, label, "start")
             at += 38 + 6.6 * len(label)

@@ -5,6 +5,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
+from fourfold.errors import clipped
 from fourfold.report.blocks import Block, Grid, Heading, Lines, Paragraph, Verdict
 
 _WIDTH = 110
@@ -18,10 +19,7 @@ def _width(text: str) -> int:
 
 
 def _grid(grid: Grid) -> str:
-    rows = [
-        [cell if len(cell) <= 120 else f"{cell[:119]}…" for cell in row]
-        for row in ([grid.header] if grid.header else []) + list(grid.rows)
-    ]
+    rows = [[clipped(cell, 120) for cell in row] for row in ([grid.header] if grid.header else []) + list(grid.rows)]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(column: int, cell: str) -> str:

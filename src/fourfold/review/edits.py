@@ -67,10 +67,9 @@ def merge_categories(study: Study, old: str, new: str) -> Study:
         label_key(source) != label_key(old) or label_key(target) == label_key(new) for source, target in merges.items()
     ):
         merges[old] = new
-    categories = _categories(study)
-    positive = rules.positive or (
-        categories[0] if len(categories) == 2 and not analyse(study.dataset).labelling.positive_is_assumed else None
-    )
+    labelling = analyse(study.dataset).labelling
+    has_positive = len(labelling.categories) == 2 and not labelling.positive_is_assumed
+    positive = rules.positive or (labelling.categories[0] if has_positive else None)
     return _with_rules(
         study,
         merges=tuple(merges.items()),

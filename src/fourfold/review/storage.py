@@ -14,7 +14,6 @@ from fourfold.review import codec
 from fourfold.review.study import Review, Study
 from fourfold.version import __version__
 
-SUFFIX = ".fourfold"
 FORMAT, VERSION = "fourfold-review", 1
 _INDEX = "review.json"
 _MAX_INDEX, _MAX_UNPACKED = 512 * 1024**2, 16 * 1024**3

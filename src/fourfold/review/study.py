@@ -16,6 +16,7 @@ from fourfold.model.table import Table
 if TYPE_CHECKING:
     from fourfold.auditing.cells import Summary
 
+REVIEW_SUFFIX = ".fourfold"
 # What only the user knows: the key, the question, the view that it belongs to, and an example.
 STATEMENTS = (
     ("design", "Sampling design", AGREE, "random sample of batch 7; or balanced by design"),

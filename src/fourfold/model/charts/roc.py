@@ -153,7 +153,6 @@ def _roc_curve(scene: Scene, scores: Scores) -> Chart:
     curve, figures = _curve(scores, scores.names[1], "false_positive_rate", "sensitivity", 0), Figures(scene.sample)
     along = _once(scores, "along", lambda: curve.x + curve.y)  # rises along the curve, so it can be searched
     marks, ties = _threshold_markers(scene, scores, curve.x, curve.y)
-    losses = scores.positive_total * scores.negative_total - scores.wins - scores.ties
     flat = "All the scores are equal, so the curve is the chance line. " if len(scores) == 1 else ""
     return _threshold_chart(
         scene,
@@ -164,7 +163,7 @@ def _roc_curve(scene: Scene, scores: Scores) -> Chart:
         y_label=_ROC_AXES[1],
         series=[_CHANCE, *_overlays(scene, "false_positive_rate", "sensitivity"), curve, *marks],
         caption=f"{flat}AUC {equation(figures['auc'])} ({percent(scene.sample.settings.confidence)}: "
-        f"{figures.interval('auc')}); {scores.wins:,} wins, {scores.ties:,} ties, {losses:,} losses. {ties}",
+        f"{figures.interval('auc')}); {scores.wins:,} wins, {scores.ties:,} ties, {scores.losses:,} losses. {ties}",
     )
 
 

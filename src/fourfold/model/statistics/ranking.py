@@ -28,14 +28,6 @@ def _classes(t: Terms) -> tuple[Quantity, Quantity]:
     return Quantity("positives", scores.positive_total), Quantity("negatives", scores.negative_total)
 
 
-def area(t: Terms, tie_worth: Expr | None = None) -> Expr:
-    scores, (positives, negatives) = _scores(t), _classes(t)
-    losses = positives.value * negatives.value - scores.wins - scores.ties
-    wins = Quantity("wins", scores.wins, f"pairs in which the positive outranks the negative; {losses:,} are losses")
-    ties = Quantity("ties", scores.ties, "pairs with equal scores")
-    return divide(wins + (ties / 2 if tie_worth is None else ties * tie_worth), positives * negatives, ONE_CLASS)
-
-
 @ranking(
     "Area under the ROC curve",
     "AUC",
@@ -46,7 +38,10 @@ def area(t: Terms, tie_worth: Expr | None = None) -> Expr:
     source="Hanley and McNeil (1982)",
 )
 def auc(t: Terms) -> Expr:
-    return area(t)
+    scores, (positives, negatives) = _scores(t), _classes(t)
+    meaning = f"pairs in which the positive outranks the negative; {scores.losses:,} are losses"
+    wins, ties = Quantity("wins", scores.wins, meaning), Quantity("ties", scores.ties, "pairs with equal scores")
+    return divide(wins + ties / 2, positives * negatives, ONE_CLASS)
 
 
 def _delong_error(t: Terms) -> Expr:
